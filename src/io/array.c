@@ -4,6 +4,7 @@
 #include "io/failure.h"
 #include "io/format.h"
 #include "io/memory.h"
+#include "io/reorder.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
@@ -51,11 +52,8 @@ texfft_status io_array_set_complex(io_array *array, bool is_complex)
         return IO_REFUSE("the array has no values");
     const io_sample sample = io_float_sample(array->precision);
     if (is_complex) {
-        TF_TRY(io_check_memory((double)bytes));
-        void *data = realloc(array->data, 2 * bytes);
-        if (!data)
-            return TF_OUT_OF_MEMORY();
-        array->data = data;
+        TF_TRY(io_resize(&array->data, bytes, 2 * bytes));
+        void *data = array->data;
         for (size_t i = count; i-- > 0;) {
             io_store(data, sample, 2 * i, io_load(data, sample, i));
             io_store(data, sample, 2 * i + 1, 0);
@@ -94,39 +92,51 @@ io_shape io_picture_shape(const io_picture *picture)
     return shape;
 }
 
-texfft_status io_array_from_picture(io_array *array, const io_picture *picture,
-                                    texfft_precision precision)
+/* Turns each page's interleaved channels into planes, or back. */
+static texfft_status transpose_channels(const io_picture *picture, bool to_planes)
 {
-    TF_TRY(io_array_create(array, &(io_array){.shape = io_picture_shape(picture),
-                                              .precision = precision,
-                                              .from_picture = true}));
-    const size_t rows = io_picture_samples(picture) / picture->width;
-    for (size_t row = 0; row < rows; row++)
-        io_convert((io_run){array->data, io_float_sample(precision), row * picture->width, 1},
-                   io_planar_row(picture, row), picture->width);
+    const size_t pixels = picture->width * picture->height, channels = picture->channels;
+    for (size_t page = 0; page < picture->pages; page++)
+        TF_TRY(io_transpose(
+            (io_matrix){io_picture_page(picture, page), to_planes ? pixels : channels,
+                        to_planes ? channels : pixels, io_sample_bytes(picture->sample)}));
     return TEXFFT_OK;
 }
 
-texfft_status io_picture_from_array(io_picture *picture, const io_array *array)
+texfft_status io_array_from_picture(io_array *array, io_picture *picture,
+                                    texfft_precision precision)
 {
+    *array = (io_array){0};
+    texfft_status status = transpose_channels(picture, true);
+    if (status == TEXFFT_OK)
+        status = io_picture_convert(picture, io_float_sample(precision));
+    if (status == TEXFFT_OK) {
+        *array = (io_array){io_picture_shape(picture), false, precision, true, picture->data};
+        picture->data = NULL;
+    }
+    io_picture_free(picture);
+    return status;
+}
+
+texfft_status io_picture_from_array(io_picture *picture, io_array *array)
+{
+    *picture = (io_picture){0};
+    TF_TRY(io_array_set_complex(array, false));
     const io_shape *shape = &array->shape;
     const int rank = shape->rank;
-    io_picture like = {.width = shape->size[rank - 1],
+    io_picture made = {.width = shape->size[rank - 1],
                        .height = rank > 1 ? shape->size[rank - 2] : 1,
                        .channels = 1,
                        .sample = io_float_sample(array->precision),
+                       .data = array->data,
                        .metadata.array = *shape};
     if (rank > 3 || (rank == 3 && shape->size[0] <= 4))
-        like.channels = shape->size[rank - 3];
-    like.colour = like.channels == 3 || like.channels == 4 ? IO_RGB : IO_GREY;
-    const size_t rows = io_shape_count(shape) / like.width, step = array->is_complex ? 2 : 1;
-    like.pages = rows / like.height / like.channels;
-    TF_TRY(io_picture_create(picture, &like));
-    for (size_t row = 0; row < rows; row++)
-        io_convert(
-            io_planar_row(picture, row),
-            (io_run){array->data, io_float_sample(array->precision), row * like.width * step, step},
-            like.width);
+        made.channels = shape->size[rank - 3];
+    made.colour = made.channels == 3 || made.channels == 4 ? IO_RGB : IO_GREY;
+    made.pages = io_shape_count(shape) / made.width / made.height / made.channels;
+    TF_TRY(transpose_channels(&made, false));
+    *picture = made;
+    *array = (io_array){0};
     return TEXFFT_OK;
 }
 

@@ -1,6 +1,7 @@
 /* FITS, through CFITSIO. Rows keep the file's order, so that y is the FITS coordinate and the
  * header's world coordinates stay true. Files are opened in memory, where CFITSIO's file name
  * syntax, with its filters and URLs, has nothing to act on. */
+#include "io/bytes.h"
 #include "io/format.h"
 #include "io/memory.h"
 #include "math/integer.h"
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CARD_BYTES = 80, BLOCK_BYTES = 2880, SAMPLES_BETWEEN_RELEASES = 1 << 18 };
+enum { CARD_BYTES = 80, BLOCK_BYTES = 2880 };
 
 /* CFITSIO is re-entrant only if it was built so, and its tile decoders not even then. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -149,8 +150,7 @@ static texfft_status read_rows(fitsfile *file, const io_input *input, const io_p
     for (size_t row = 0; !code && row < io_picture_samples(picture) / width; row++) {
         const LONGLONG first = (LONGLONG)row * (LONGLONG)width + 1;
         const io_run to = io_planar_row(picture, row);
-        if (row % tf_ceil_div(SAMPLES_BETWEEN_RELEASES, width) == 0)
-            io_input_release(input);
+        io_release_now_and_then(input, row, width);
         if (blanks)
             fits_read_imgnull(file, element, first, (LONGLONG)width, codes, undefined, &any, &code);
         else
@@ -215,15 +215,22 @@ static texfft_status read_fits(io_picture *picture, const io_source *source)
 }
 
 /* Each call does nothing once *code is set. */
-static void write_image(fitsfile *file, const io_picture *picture, io_encoding encoding,
-                        unsigned char *codes, int *code)
+static void set_sizes(fitsfile *file, const io_shape *shape, int *code)
+{
+    for (int axis = 0; axis < shape->rank; axis++) {
+        char key[FLEN_KEYWORD] = "";
+        fits_make_keyn("NAXIS", axis + 1, key, code);
+        fits_modify_key_lng(file, key, (LONGLONG)shape->size[shape->rank - 1 - axis], "&", code);
+    }
+}
+
+/* CFITSIO would hold a file's pixels in memory beside the picture, so it makes only the header. The
+ * image has its sizes just while the cards are taken, or closing would fill it with zeros. */
+static void make_header(fitsfile *file, const io_picture *picture, io_encoding encoding,
+                        char **header, int *code)
 {
     const io_shape shape = io_picture_shape(picture);
-    LONGLONG size[IO_MAX_RANK];
-    for (int axis = 0; axis < shape.rank; axis++)
-        size[axis] = (LONGLONG)shape.size[shape.rank - 1 - axis];
-    fits_create_imgll(file, kind_of(encoding)->image, shape.rank, size, code);
-
+    fits_create_imgll(file, kind_of(encoding)->image, shape.rank, (LONGLONG[IO_MAX_RANK]){0}, code);
     const io_blob *cards = &picture->metadata.cards;
     for (size_t at = 0; at + CARD_BYTES <= cards->size; at += CARD_BYTES) {
         char card[FLEN_CARD] = "";
@@ -231,42 +238,64 @@ static void write_image(fitsfile *file, const io_picture *picture, io_encoding e
         int refused = 0; /* A malformed card is not worth the picture. */
         fits_write_record(file, card, &refused);
     }
-    const LONGLONG width = (LONGLONG)picture->width;
-    for (size_t row = 0; row < io_picture_samples(picture) / picture->width; row++) {
-        io_pack(codes, encoding, io_planar_row(picture, row), picture->width);
-        fits_write_img(file, kind_of(encoding)->element, (LONGLONG)row * width + 1, width, codes,
-                       code);
-    }
+    set_sizes(file, &shape, code);
+    fits_hdr2str(file, 0, NULL, 0, header, &(int){0}, code);
+    set_sizes(file, &(io_shape){.rank = shape.rank}, &(int){0});
 }
 
-static texfft_status write_fits(const io_picture *picture, const io_sink *sink)
+static void fill_block(FILE *stream, size_t written, int byte)
 {
-    const size_t data_bytes = io_picture_samples(picture) * (size_t)sink->encoding.bits / 8;
-    size_t size = tf_round_up(data_bytes + picture->metadata.cards.size, BLOCK_BYTES) +
-                  (size_t)3 * BLOCK_BYTES;
-    TF_TRY(io_check_memory((double)size));
+    for (; written % BLOCK_BYTES; written++)
+        putc(byte, stream);
+}
+
+static texfft_status write_header(const io_picture *picture, const io_sink *sink)
+{
+    size_t size = BLOCK_BYTES;
     void *bytes = calloc(size, 1);
-    unsigned char *codes = io_allocate(picture->width * (size_t)sink->encoding.bits / 8);
-    int code = bytes && codes ? 0 : MEMORY_ALLOCATION;
+    int code = bytes ? 0 : MEMORY_ALLOCATION;
     fitsfile *file = NULL;
-    LONGLONG end = 0;
+    char *header = NULL;
 
     pthread_mutex_lock(&lock);
     if (!code && !fits_create_memfile(&file, &bytes, &size, BLOCK_BYTES, realloc, &code)) {
-        write_image(file, picture, sink->encoding, codes, &code);
-        fits_get_hduaddrll(file, NULL, NULL, &end, &code);
+        make_header(file, picture, sink->encoding, &header, &code);
         fits_close_file(file, &code);
     }
     fits_clear_errmsg();
     pthread_mutex_unlock(&lock);
 
-    if (!code)
-        fwrite(bytes, 1, (size_t)end, sink->stream);
+    if (!code && header)
+        fill_block(sink->stream, fwrite(header, 1, strlen(header), sink->stream), ' ');
+    fits_free_memory(header, &(int){0});
     free(bytes);
-    free(codes);
     char cause[FLEN_STATUS];
     fits_get_errstatus(code, cause);
     return code ? IO_REFUSE("cannot be written as FITS: %s", cause) : TEXFFT_OK;
+}
+
+/* Numbers are big-endian. Bytes are unsigned and wider integers signed; the other kinds are offset
+ * by half their range, which flips their top bit. */
+static texfft_status write_fits(const io_picture *picture, const io_sink *sink)
+{
+    const io_encoding encoding = sink->encoding;
+    const size_t width = picture->width, bytes = (size_t)encoding.bits / 8;
+    const size_t rows = io_picture_samples(picture) / width;
+    const bool offset = !encoding.floating && encoding.is_signed == (bytes == 1);
+    const uint64_t flip = (uint64_t)offset << (encoding.bits - 1);
+    TF_TRY(write_header(picture, sink));
+    unsigned char *codes = io_allocate(width * bytes);
+    if (!codes)
+        return TEXFFT_ERROR_OUT_OF_MEMORY;
+    for (size_t row = 0; row < rows && !ferror(sink->stream); row++) {
+        io_pack(codes, encoding, io_planar_row(picture, row), width);
+        for (unsigned char *at = codes; at < codes + width * bytes; at += bytes)
+            io_put_integer(at, bytes, true, io_integer(at, bytes, IO_HOST_BIG_ENDIAN) ^ flip);
+        fwrite(codes, bytes, width, sink->stream);
+    }
+    fill_block(sink->stream, rows * width * bytes, 0);
+    free(codes);
+    return TEXFFT_OK;
 }
 
 const io_format io_fits = {

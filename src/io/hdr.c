@@ -68,6 +68,8 @@ static texfft_status read_hdr(io_picture *picture, const io_source *source)
 static texfft_status write_hdr(const io_picture *picture, const io_sink *sink)
 {
     TF_TRY(io_stb_check_writable(picture, "HDR"));
+    if (picture->colour == IO_GREY) /* stb_image repeats the channel as it goes. */
+        io_warn(sink->warnings, "HDR has no grey, so the picture was written as RGB");
     /* A negative sample would wrap round to a bright one. */
     io_picture positive;
     TF_TRY(io_picture_create(&positive, picture));
@@ -78,8 +80,8 @@ static texfft_status write_hdr(const io_picture *picture, const io_sink *sink)
         if (from[i] < -1.0f / 512)
             io_warn(sink->warnings, "HDR has no negative samples, so they were clipped");
     }
-    stbi_write_hdr_to_func(io_stb_write, sink->stream, (int)picture->width, (int)picture->height, 3,
-                           to);
+    stbi_write_hdr_to_func(io_stb_write, sink->stream, (int)picture->width, (int)picture->height,
+                           (int)picture->channels, to);
     io_picture_free(&positive);
     return TEXFFT_OK;
 }
@@ -87,7 +89,7 @@ static texfft_status write_hdr(const io_picture *picture, const io_sink *sink)
 const io_format io_hdr = {
     .name = "HDR",
     .extensions = {"hdr"},
-    .capabilities = IO_HAS_FLOAT | IO_HAS_RGB,
+    .capabilities = IO_HAS_FLOAT | IO_HAS_GREY | IO_HAS_RGB,
     .longest_side = IO_STB_LONGEST_SIDE,
     .recognise = recognise,
     .read = read_hdr,

@@ -87,6 +87,13 @@ void io_input_release(const io_input *input)
         madvise((void *)input->bytes, input->size, MADV_DONTNEED);
 }
 
+void io_release_now_and_then(const io_input *input, size_t row, size_t samples)
+{
+    enum { SAMPLES_BETWEEN_RELEASES = 1 << 18 };
+    if (row % (SAMPLES_BETWEEN_RELEASES / (samples + 1) + 1) == 0)
+        io_input_release(input);
+}
+
 void io_input_close(io_input *input)
 {
     if (input->mapped) {

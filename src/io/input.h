@@ -19,5 +19,8 @@ texfft_status io_input_open(io_input *input, const char *path);
 bool io_input_copy(const io_input *input, void *to, size_t offset, size_t count);
 void io_input_release(const io_input *input);
 
+/* For a decoder to call at each row, of `samples` samples. */
+void io_release_now_and_then(const io_input *input, size_t row, size_t samples);
+
 /* Accepts a zeroed input. */
 void io_input_close(io_input *input);

@@ -53,12 +53,11 @@ texfft_status io_array_decode(io_array *array, const void *bytes, size_t size, c
 
 /* Both write a temporary file and rename it. The default depth follows `metadata`, not `sample`:
  * a float result that carries an 8-bit source's metadata is written with 8 bits. An array is
- * written with 8 bits, or as floats to a format that has them; a picture file gets the real part.
- */
+ * written with 8 bits, or as floats to a format that has them; a picture file gets the real part,
+ * made in the array's own memory, so that the array is then fit only to be freed. */
 texfft_status io_picture_write(const io_picture *picture, const char *path,
                                const io_write_options *options);
-texfft_status io_array_write(const io_array *array, const char *path,
-                             const io_write_options *options);
+texfft_status io_array_write(io_array *array, const char *path, const io_write_options *options);
 
 /* Whether the file's content is a .npy array. False when it cannot be read. */
 bool io_file_is_array(const char *path);

@@ -8,6 +8,11 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
+
+#ifdef MADV_HUGEPAGE
+#include <malloc.h>
+#endif
 
 /* Asking costs more than a block of this size does. */
 enum { SMALL_BYTES = 4 << 20 };
@@ -111,20 +116,35 @@ texfft_status io_check_memory(double bytes)
                    ceil(bytes / 0x1p20), floor(available / 0x1p20));
 }
 
+/* Faulting a picture in 4 KiB at a time can take longer than decoding it. The advice covers every
+ * page of the block: less would split its mapping, which realloc() could then grow only by copying.
+ */
+static void ask_for_huge_pages(char *block)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
+#else
+    (void)block;
+#endif
+}
+
 void *io_allocate(size_t bytes)
 {
-    if (io_check_memory((double)bytes) != TEXFFT_OK)
-        return NULL;
-    char *block = malloc(bytes ? bytes : 1);
-    if (!block) {
-        (void)TF_OUT_OF_MEMORY();
-        return NULL;
-    }
-#ifdef MADV_HUGEPAGE
-    /* Faulting a picture in 4 KiB at a time can take longer than decoding it. */
-    const size_t huge = 2 << 20, lead = (huge - (uintptr_t)block % huge) % huge;
-    if (bytes > SMALL_BYTES)
-        madvise(block + lead, (bytes - lead) / huge * huge, MADV_HUGEPAGE);
-#endif
-    return block;
+    void *block = NULL;
+    return io_resize(&block, 0, bytes ? bytes : 1) == TEXFFT_OK ? block : NULL;
+}
+
+texfft_status io_resize(void **block, size_t bytes, size_t wanted)
+{
+    if (wanted == bytes || wanted == 0)
+        return TEXFFT_OK;
+    TF_TRY(io_check_memory((double)wanted - (double)bytes));
+    void *resized = realloc(*block, wanted);
+    if (!resized)
+        return wanted < bytes ? TEXFFT_OK : TF_OUT_OF_MEMORY();
+    if (wanted > bytes && wanted > SMALL_BYTES)
+        ask_for_huge_pages(resized);
+    *block = resized;
+    return TEXFFT_OK;
 }

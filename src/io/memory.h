@@ -13,3 +13,7 @@ texfft_status io_check_memory(double bytes);
 
 /* Checks, then allocates with malloc(). Null on failure, with the error's sentence set. */
 void *io_allocate(size_t bytes);
+
+/* Changes a block's size from `bytes` to `wanted`, and keeps what fits. A large block is remapped,
+ * not copied. Only growing can fail, and then the block is unchanged. */
+texfft_status io_resize(void **block, size_t bytes, size_t wanted);

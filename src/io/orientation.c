@@ -2,67 +2,45 @@
 #include "io/orientation.h"
 
 #include "io/bytes.h"
-#include "io/memory.h"
+#include "io/reorder.h"
 #include "math/integer.h"
 
-#include <stdlib.h>
+/* Each orientation is undone by some of these, in this order. */
+enum { FLIP_FIRST = 1, MIRROR = 2, TRANSPOSE = 4, FLIP_LAST = 8 };
 
-/* Stored pixel origin + x * across + y * down is the upright picture's pixel (x, y). */
-typedef struct walk {
-    ptrdiff_t origin, across, down;
-} walk;
-
-/* Square blocks keep both sides of a transposition in the cache. */
-static inline __attribute__((always_inline)) void gather(unsigned char *to,
-                                                         const unsigned char *from,
-                                                         const io_picture *upright, walk path,
-                                                         size_t pixel_bytes)
-{
-    enum { BLOCK = 64 };
-    const size_t width = upright->width, height = upright->height;
-    for (size_t top = 0; top < height; top += BLOCK)
-        for (size_t left = 0; left < width; left += BLOCK)
-            for (size_t y = top; y < tf_min(top + BLOCK, height); y++) {
-                ptrdiff_t at =
-                    path.origin + (ptrdiff_t)left * path.across + (ptrdiff_t)y * path.down;
-                for (size_t x = left; x < tf_min(left + BLOCK, width); x++, at += path.across)
-                    memcpy(to + (y * width + x) * pixel_bytes, from + (size_t)at * pixel_bytes,
-                           pixel_bytes);
-            }
-}
+static const unsigned moves[] = {
+    [2] = MIRROR,
+    [3] = FLIP_FIRST | MIRROR,
+    [4] = FLIP_FIRST,
+    [5] = TRANSPOSE,
+    [6] = FLIP_FIRST | TRANSPOSE,
+    [7] = FLIP_FIRST | TRANSPOSE | FLIP_LAST,
+    [8] = TRANSPOSE | FLIP_LAST,
+};
 
 texfft_status io_orient(io_picture *picture, unsigned orientation)
 {
-    if (orientation < 2 || orientation > 8)
-        return TEXFFT_OK;
-    const ptrdiff_t row = (ptrdiff_t)picture->width, right = row - 1;
-    const ptrdiff_t bottom = ((ptrdiff_t)picture->height - 1) * row;
-    const walk paths[] = {
-        [2] = {right, -1, row}, [3] = {bottom + right, -1, -row}, [4] = {bottom, 1, -row},
-        [5] = {0, row, 1},      [6] = {bottom, -row, 1},          [7] = {bottom + right, -row, -1},
-        [8] = {right, row, -1},
-    };
-    io_picture upright = *picture;
-    if (orientation >= 5) {
-        upright.width = picture->height;
-        upright.height = picture->width;
-        upright.metadata.dpi[0] = picture->metadata.dpi[1];
-        upright.metadata.dpi[1] = picture->metadata.dpi[0];
-    }
-    upright.data = io_allocate(io_picture_bytes(picture));
-    if (!upright.data)
-        return TEXFFT_ERROR_OUT_OF_MEMORY;
-
+    const unsigned move = orientation < TF_COUNT(moves) ? moves[orientation] : 0;
+    const size_t width = picture->width, height = picture->height;
     const size_t pixel_bytes = picture->channels * io_sample_bytes(picture->sample);
     for (size_t page = 0; page < picture->pages; page++) {
-        unsigned char *to = io_picture_page(&upright, page), *from = io_picture_page(picture, page);
-        if (pixel_bytes == 3) /* A photograph, for which the constant makes the copy inline. */
-            gather(to, from, &upright, paths[orientation], 3);
-        else
-            gather(to, from, &upright, paths[orientation], pixel_bytes);
+        const io_matrix stored = {io_picture_page(picture, page), height, width, pixel_bytes};
+        if (move & FLIP_FIRST)
+            io_flip_rows(stored);
+        if (move & MIRROR)
+            io_flip_columns(stored);
+        if (move & TRANSPOSE)
+            TF_TRY(io_transpose(stored));
+        if (move & FLIP_LAST)
+            io_flip_rows((io_matrix){stored.data, width, height, pixel_bytes});
     }
-    free(picture->data);
-    *picture = upright;
+    if (move & TRANSPOSE) {
+        const double across = picture->metadata.dpi[0];
+        picture->width = height;
+        picture->height = width;
+        picture->metadata.dpi[0] = picture->metadata.dpi[1];
+        picture->metadata.dpi[1] = across;
+    }
     return TEXFFT_OK;
 }
 

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { PIECE = 2048 };
+
 size_t io_sample_bytes(io_sample sample)
 {
     static const size_t bytes[] = {
@@ -68,15 +70,23 @@ texfft_status io_picture_convert(io_picture *picture, io_sample sample)
 {
     if (picture->sample == sample)
         return TEXFFT_OK;
-    const size_t count = io_picture_samples(picture);
-    void *data = io_allocate(tf_multiply(count, io_sample_bytes(sample)));
-    if (!data)
-        return TEXFFT_ERROR_OUT_OF_MEMORY;
-    io_convert((io_run){data, sample, 0, 1}, io_picture_run(picture, 0, 1), count);
-    free(picture->data);
-    picture->data = data;
+    const size_t count = io_picture_samples(picture), size = io_sample_bytes(sample);
+    const size_t before = io_picture_bytes(picture), after = tf_multiply(count, size);
+    TF_TRY(io_resize(&picture->data, before, tf_max(before, after)));
+    /* Widening starts from the end, so that no sample is overwritten before it is read. */
+    union {
+        uint16_t words[PIECE];
+        float floats[PIECE];
+        double doubles[PIECE];
+    } piece;
+    for (size_t done = 0; done < count; done += PIECE) {
+        const size_t part = tf_min(PIECE, count - done);
+        const size_t start = after > before ? count - done - part : done;
+        io_convert((io_run){&piece, sample, 0, 1}, io_picture_run(picture, start, 1), part);
+        memcpy((char *)picture->data + start * size, &piece, part * size);
+    }
     picture->sample = sample;
-    return TEXFFT_OK;
+    return io_resize(&picture->data, tf_max(before, after), after);
 }
 
 void io_picture_free(io_picture *picture)

@@ -55,7 +55,7 @@ void *io_picture_page(const io_picture *picture, size_t page);
  * zeroed. For the result of filtering `in`, pass a copy of `in` with `sample` changed. */
 texfft_status io_picture_create(io_picture *picture, const io_picture *like);
 
-/* Changes the type of the samples. Integers are rounded and clipped. */
+/* Changes the type of the samples, in place. Integers are rounded and clipped. */
 texfft_status io_picture_convert(io_picture *picture, io_sample sample);
 
 /* Frees and zeroes the picture. Accepts null, and a zeroed picture. */

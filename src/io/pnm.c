@@ -142,8 +142,10 @@ static texfft_status read_pnm(io_picture *picture, const io_source *source)
     if (tf_multiply(least_row_bytes(&head, picture), picture->height) > io_scan_left(&text))
         return IO_TRUNCATED("Netpbm");
     TF_TRY(io_begin_picture(picture, source, 0));
-    for (size_t y = 0; y < picture->height; y++)
+    for (size_t y = 0; y < picture->height; y++) {
+        io_release_now_and_then(&source->input, y, picture->width * picture->channels);
         TF_TRY(read_row(&text, &head, picture, y));
+    }
     io_scan_spaces(&text);
     if (recognise(&(io_source){.bytes = text.at, .size = io_scan_left(&text)}))
         io_warn(source->options.warnings, "only the first of the file's pictures was read");

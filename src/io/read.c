@@ -71,7 +71,7 @@ static texfft_status load(content *found, const char *path, const io_read_option
 
 static texfft_status take_picture(io_picture *picture, content *found)
 {
-    const io_array *array = &found->array;
+    io_array *array = &found->array;
     if (!array->data) {
         *picture = found->picture;
         found->picture = (io_picture){0};

@@ -10,6 +10,7 @@ typedef struct reader {
     const io_tiff_page *page;
     const io_picture *view;
     bool tiled;
+    bool by_rows; /* Each row counts as a strip. */
     uint32_t tile_width, tile_height;
     size_t row_bytes;     /* Of a tile. */
     uint16_t *palette[3]; /* Null without one. */
@@ -54,6 +55,19 @@ static void place_row(const reader *state, const unsigned char *row, size_t pixe
     }
 }
 
+/* Returns the bytes decoded. */
+static tmsize_t decode_tile(const reader *state, unsigned char *to, tmsize_t bytes, size_t left,
+                            size_t top, uint16_t plane)
+{
+    TIFF *tiff = state->file->tiff;
+    if (state->by_rows)
+        return TIFFReadScanline(tiff, to, (uint32_t)top, plane) == 1 ? bytes : -1;
+    if (!state->tiled)
+        return TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, (uint32_t)top, plane), to, bytes);
+    return TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, (uint32_t)left, (uint32_t)top, 0, plane),
+                               to, bytes);
+}
+
 /* With a null buffer, the tile is a strip that needs no conversion. */
 static texfft_status read_tile(const reader *state, unsigned char *buffer, size_t left, size_t top,
                                uint16_t plane)
@@ -64,12 +78,7 @@ static texfft_status read_tile(const reader *state, unsigned char *buffer, size_
     const tmsize_t wanted =
         (tmsize_t)((state->tiled ? state->tile_height : rows) * state->row_bytes);
     const tmsize_t got =
-        state->tiled
-            ? TIFFReadEncodedTile(
-                  file->tiff, TIFFComputeTile(file->tiff, (uint32_t)left, (uint32_t)top, 0, plane),
-                  buffer, wanted)
-            : TIFFReadEncodedStrip(file->tiff, TIFFComputeStrip(file->tiff, (uint32_t)top, plane),
-                                   buffer ? buffer : io_row(state->view, top), wanted);
+        decode_tile(state, buffer ? buffer : io_row(state->view, top), wanted, left, top, plane);
     if (got != wanted || file->complaint[0] || file->overrun)
         return IO_TIFF_FAIL(file);
     for (size_t y = 0; buffer && y < rows; y++)
@@ -87,6 +96,20 @@ static texfft_status read_tiles(const reader *state, unsigned char *buffer)
             for (size_t left = 0; left < page->width; left += state->tile_width)
                 TF_TRY(read_tile(state, buffer, left, top, plane));
     return TEXFFT_OK;
+}
+
+/* A strip may be the whole page, and with wide samples larger than the picture. These codecs can
+ * stop after any row. */
+static bool is_better_by_rows(const reader *state)
+{
+    uint16_t codec = COMPRESSION_NONE;
+    TIFFGetField(state->file->tiff, TIFFTAG_COMPRESSION, &codec);
+    return !state->tiled && state->page->encoding.bits > 16 &&
+           (codec == COMPRESSION_LZW || codec == COMPRESSION_ADOBE_DEFLATE ||
+            codec == COMPRESSION_DEFLATE || codec == COMPRESSION_ZSTD ||
+            codec == COMPRESSION_LZMA) &&
+           state->tile_height > state->page->height / 8 &&
+           (size_t)TIFFScanlineSize(state->file->tiff) == state->row_bytes;
 }
 
 static texfft_status read_samples(io_tiff_file *file, const io_tiff_page *page,
@@ -110,6 +133,9 @@ static texfft_status read_samples(io_tiff_file *file, const io_tiff_page *page,
     if (!state.tiled && !page->planar && !state.palette[0] &&
         io_is_native(page->encoding, view->sample))
         return read_tiles(&state, NULL);
+    state.by_rows = is_better_by_rows(&state);
+    if (state.by_rows)
+        state.tile_height = 1;
     unsigned char *buffer = io_allocate(tf_multiply(state.row_bytes, state.tile_height));
     const texfft_status status = buffer ? read_tiles(&state, buffer) : TEXFFT_ERROR_OUT_OF_MEMORY;
     free(buffer);

@@ -101,8 +101,7 @@ texfft_status io_picture_write(const io_picture *picture, const char *path,
     return io_output_commit(&output);
 }
 
-texfft_status io_array_write(const io_array *array, const char *path,
-                             const io_write_options *options)
+texfft_status io_array_write(io_array *array, const char *path, const io_write_options *options)
 {
     const io_format *format = NULL;
     options = options ? options : &defaults;
@@ -115,7 +114,12 @@ texfft_status io_array_write(const io_array *array, const char *path,
     }
     io_picture picture;
     TF_TRY(io_name_failure(path, io_picture_from_array(&picture, array)));
-    const texfft_status status = write_picture(&picture, path, format, options);
+    /* Doubles that the file will not keep would only crowd the encoder's own copy. */
+    texfft_status status = TEXFFT_OK;
+    if (io_choose_encoding(&picture, format, options->depth).bits < 64)
+        status = io_picture_convert(&picture, IO_FLOAT32);
+    if (status == TEXFFT_OK)
+        status = write_picture(&picture, path, format, options);
     io_picture_free(&picture);
     return status;
 }

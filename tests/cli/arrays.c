@@ -2,10 +2,12 @@
 #include "arrays/rearrange.h"
 #include "arrays/steps.h"
 #include "arrays/tone.h"
+#include "io/reorder.h"
 #include "math/integer.h"
 #include "support/support.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Distinct primes, so that a product tells which axes went into it. */
 static const io_shape primes = {IO_MAX_RANK, {2, 3, 5, 7, 11, 13, 17, 19}};
@@ -99,6 +101,25 @@ static void rolling_matches_its_definition(void **state)
     }
 }
 
+static void transposing_in_place_matches_its_definition(void **state)
+{
+    (void)state;
+    static const size_t sides[] = {1, 2, 3, 5, 8, 67, 263}, cells[] = {1, 2, 3, 4, 8, 12};
+    static unsigned char before[263 * 263 * 12], after[sizeof before];
+    for (size_t i = 0; i < sizeof before; i++)
+        before[i] = (unsigned char)(i * 2654435761U >> 13);
+    for (size_t i = 0; i < TF_COUNT(sides) * TF_COUNT(sides) * TF_COUNT(cells); i++) {
+        const size_t rows = sides[i % TF_COUNT(sides)];
+        const size_t columns = sides[i / TF_COUNT(sides) % TF_COUNT(sides)];
+        const size_t cell = cells[i / TF_COUNT(sides) / TF_COUNT(sides)];
+        memcpy(after, before, rows * columns * cell);
+        assert_int_equal(io_transpose((io_matrix){after, rows, columns, cell}), TEXFFT_OK);
+        for (size_t at = 0; at < rows * columns; at++)
+            assert_memory_equal(after + (at % columns * rows + at / columns) * cell,
+                                before + at * cell, cell);
+    }
+}
+
 enum { SAMPLES = 101, PADDED = 256 };
 
 /* The strongest tone, in bins, of one at `bin` beside another of amplitude `rival` at `rival_bin`.
@@ -154,6 +175,7 @@ int main(void)
         cmocka_unit_test(every_axis_is_transformed_once),
         cmocka_unit_test(a_stack_of_pictures_is_one_plan),
         cmocka_unit_test(rolling_matches_its_definition),
+        cmocka_unit_test(transposing_in_place_matches_its_definition),
         cmocka_unit_test(a_lone_tone_is_exact_from_zero_to_nyquist),
         cmocka_unit_test(a_stronger_tone_between_bins_beats_a_weaker_one_on_a_bin),
     };

@@ -1,6 +1,7 @@
 """Vast headers under a cap on the address space, and full disks, in processes of their own."""
 
 import io
+import json
 import os
 import re
 import resource
@@ -72,11 +73,11 @@ class Limits(Case):
         self.assertIn("it needs 382 MiB of memory",
                       self.limited({resource.RLIMIT_AS: 700 << 20}, "a.pgm", "a.npy"))
 
-    def peak_bytes(self, source):
+    def peak_bytes(self, source, target="out.npy", *options):
         with subprocess.Popen([CONVERT], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
                               cwd=self.folder) as process:
-            print(source, "out.npy", sep="\t", file=process.stdin, flush=True)
-            self.assertEqual(process.stdout.readline().strip(), '[""]')
+            print(source, target, *options, sep="\t", file=process.stdin, flush=True)
+            self.assertEqual(json.loads(process.stdout.readline())[0], "")
             with open(f"/proc/{process.pid}/status") as status:
                 return 1024 * int(re.search(r"VmHWM:\s*(\d+)", status.read())[1])
 
@@ -90,6 +91,20 @@ class Limits(Case):
         for name in ("wide.npy", "wide.tif", "wide.fits"):
             with self.subTest(name):
                 self.assertLess(self.peak_bytes(name) - base, 2.5 * 4 * values.size)
+
+    def test_conversions_need_no_second_copy(self):
+        values = np.ones((3, 1100, 1300))
+        np.save(self.folder / "tiny.npy", values[0, :2, :2])
+        np.save(self.folder / "planes.npy", values)
+        np.save(self.folder / "grey.npy", values.reshape(-1, 1300))
+        tifffile.imwrite(self.folder / "turned.tif", np.moveaxis(values, 0, 2), photometric="rgb",
+                         extratags=[(274, "H", 1, 6)], compression="zlib", rowsperstrip=1100)
+        base = self.peak_bytes("tiny.npy", "out.fits")
+        for job in ("planes.npy out.fits", "planes.npy out.fits array double", "grey.npy out.hdr",
+                    "planes.npy out.pfm array double", "turned.tif out.npy",
+                    "turned.tif out.npy array double"):
+            with self.subTest(job):
+                self.assertLess(self.peak_bytes(*job.split()) - base, 2.9 * 4 * values.size)
 
     def test_a_full_disk_leaves_the_old_file(self):
         tifffile.imwrite(self.folder / "in.tif", noise((300, 300, 3)))

@@ -107,6 +107,17 @@ class Tiff(Case):
                                    check=True)
                     self.assert_close(self.read("b.tif"), planes(samples))
 
+    def test_wide_samples_in_one_compressed_strip(self):
+        samples = noise((3, 21, 37), "f8")
+        for layout, scheme in itertools.product(("contig", "separate"),
+                                                ("lzw", "zip:3", "zstd", "lzma")):
+            with self.subTest(layout=layout, scheme=scheme):
+                self.write(samples if layout == "separate" else np.moveaxis(samples, 0, 2),
+                           photometric="rgb", planarconfig=layout)
+                subprocess.run(["tiffcp", "-r", "21", "-c", scheme, "a.tif", "b.tif"],
+                               cwd=self.folder, check=True)
+                self.assert_close(np.load(self.convert("b.tif", "b.npy")), samples.astype("f4"), 0)
+
     def test_colour_spaces(self):
         grey, inks, palette = noise((5, 7)), noise((5, 7, 4)), noise((3, 256), "u2")
         self.assert_close(self.read(self.write(grey, photometric="miniswhite")), 1 - scaled(grey))

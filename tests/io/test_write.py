@@ -75,6 +75,9 @@ class Write(Case):
         samples = noise((9, 40, 3), "f4")
         self.convert(self.tiff(samples), "a.hdr", warning="negative")
         self.assert_close(self.read("a.hdr"), planes(samples).clip(0), 2 / 256)
+        grey = abs(samples[..., 0])
+        self.convert(self.tiff(grey), "a.hdr", warning="no grey")
+        self.assert_close(self.read("a.hdr"), np.array([grey] * 3), 2 / 256)
 
     def test_resolution_and_profile_survive_every_pair_of_formats(self):
         profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()

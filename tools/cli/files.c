@@ -37,7 +37,7 @@ io_sample cli_stored_sample(const cli_session *session, const io_picture *pictur
     return io_stored_sample(picture, path, &options);
 }
 
-texfft_status cli_write_job(const cli_session *session, const cli_job *job)
+texfft_status cli_write_job(const cli_session *session, cli_job *job)
 {
     if (!job->output)
         return TEXFFT_OK;

@@ -16,5 +16,5 @@ texfft_status cli_read_job_picture(const cli_session *session, cli_job *job);
 io_sample cli_stored_sample(const cli_session *session, const io_picture *picture,
                             const char *path);
 
-/* Writes the job's picture or array, and its report. */
-texfft_status cli_write_job(const cli_session *session, const cli_job *job);
+/* Writes the job's picture or array, and its report. An array may be used up. */
+texfft_status cli_write_job(const cli_session *session, cli_job *job);

@@ -1,6 +1,8 @@
 /* Along any one axis, an array is a row of blocks, each made of that axis's slices. */
 #include "arrays/rearrange.h"
 
+#include "io/memory.h"
+#include "io/reorder.h"
 #include "math/integer.h"
 
 #include <stdio.h>
@@ -37,27 +39,16 @@ static size_t slice_bytes(const io_array *array, int axis)
     return bytes;
 }
 
-static void swap_bytes(char *a, char *b, size_t count)
-{
-    char spare[SPARE_BYTES];
-    for (size_t done = 0; done < count; done += sizeof spare) {
-        const size_t part = tf_min(sizeof spare, count - done);
-        memcpy(spare, a + done, part);
-        memcpy(a + done, b + done, part);
-        memcpy(b + done, spare, part);
-    }
-}
-
 /* Exchanges two neighbouring runs. Each swap puts the shorter run in its final place (Gries and
  * Mills), until one fits in the spare bytes; so a large array needs no second copy. */
 static void exchange_runs(char *start, size_t left, size_t right)
 {
     while (tf_min(left, right) > SPARE_BYTES) {
         if (left <= right) {
-            swap_bytes(start, start + right, left);
+            io_swap_bytes(start, start + right, left);
             right -= left;
         } else {
-            swap_bytes(start, start + left, right);
+            io_swap_bytes(start, start + left, right);
             start += right;
             left -= right;
         }
@@ -85,34 +76,26 @@ void cli_roll(io_array *array, int axis, size_t count)
 
 texfft_status cli_resize_axis(io_array *array, int axis, size_t length)
 {
-    io_array like = *array, resized;
-    like.shape.size[axis] = length;
-    TF_TRY(io_array_create(&resized, &like));
-    const size_t slice = slice_bytes(array, axis);
-    const size_t old_block = array->shape.size[axis] * slice, new_block = length * slice;
-    const size_t kept = tf_min(old_block, new_block), blocks = io_array_bytes(array) / old_block;
-    for (size_t i = 0; i < blocks; i++) {
-        char *to = (char *)resized.data + i * new_block;
-        memcpy(to, (const char *)array->data + i * old_block, kept);
+    const size_t slice = slice_bytes(array, axis), before = io_array_bytes(array);
+    const size_t old_block = array->shape.size[axis] * slice, blocks = before / old_block;
+    const size_t new_block = tf_multiply(length, slice), after = tf_multiply(blocks, new_block);
+    const size_t kept = tf_min(old_block, new_block);
+    TF_TRY(io_resize(&array->data, before, tf_max(before, after)));
+    for (size_t done = 0; done < blocks; done++) {
+        const size_t i = after > before ? blocks - 1 - done : done;
+        char *to = (char *)array->data + i * new_block;
+        memmove(to, (const char *)array->data + i * old_block, kept);
         memset(to + kept, 0, new_block - kept);
     }
-    io_array_free(array);
-    *array = resized;
-    return TEXFFT_OK;
+    array->shape.size[axis] = length;
+    return io_resize(&array->data, tf_max(before, after), after);
 }
 
 texfft_status cli_move_channels_first(io_array *array)
 {
     const size_t *size = array->shape.size;
-    const size_t pixels = size[0] * size[1], channels = size[2], value = slice_bytes(array, 2);
-    io_array like = *array, moved;
-    like.shape = (io_shape){3, {channels, size[0], size[1]}};
-    TF_TRY(io_array_create(&moved, &like));
-    for (size_t pixel = 0; pixel < pixels; pixel++)
-        for (size_t channel = 0; channel < channels; channel++)
-            memcpy((char *)moved.data + (channel * pixels + pixel) * value,
-                   (const char *)array->data + (pixel * channels + channel) * value, value);
-    io_array_free(array);
-    *array = moved;
+    TF_TRY(
+        io_transpose((io_matrix){array->data, size[0] * size[1], size[2], slice_bytes(array, 2)}));
+    array->shape = (io_shape){3, {size[2], size[0], size[1]}};
     return TEXFFT_OK;
 }

@@ -78,7 +78,7 @@ static texfft_plan_desc take_step(const io_shape *shape, const cli_axes *axes, t
 {
     const texfft_plan_desc blank = {
         .kind = kind,
-        .flags = halved == NO_AXIS ? TEXFFT_PLAN_IN_PLACE : 0,
+        .flags = TEXFFT_PLAN_IN_PLACE | (halved == NO_AXIS ? 0 : TEXFFT_PLAN_TIGHT_REAL),
         .schedule = axes->classic ? TEXFFT_SCHEDULE_CLASSIC : TEXFFT_SCHEDULE_FAST,
     };
     texfft_plan_desc step = blank;

@@ -15,9 +15,9 @@ typedef struct cli_steps {
     texfft_plan_desc at[IO_MAX_RANK];
 } cli_steps;
 
-/* `shape` is that of the signal, in tight C order on the host. The steps run in order: complex ones
- * in place, and a real one, which is the first going forward and the last coming back, out of
- * place. Each norm scales by a power of N, so the steps' own scales multiply to the whole's. */
+/* `shape` is that of the signal, in tight C order on the host. The steps run in order and in
+ * place. A real one is the first going forward, and the last coming back. Each norm scales by a
+ * power of N, so the steps' own scales multiply to the whole's. */
 cli_steps cli_split_transform(const io_shape *shape, const cli_axes *axes, texfft_kind kind);
 
 /* The shape of the spectrum of a real signal. */

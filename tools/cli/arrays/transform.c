@@ -3,6 +3,7 @@
 
 #include "arrays/rearrange.h"
 #include "files.h"
+#include "io/memory.h"
 #include "math/integer.h"
 
 #include <math.h>
@@ -98,20 +99,16 @@ static texfft_status make_plans(cli_session *session, cli_transformer *transform
     return TEXFFT_OK;
 }
 
-static texfft_data operand(const io_array *array)
+/* The result has this shape, and takes the input's place. */
+static texfft_status run_step(texfft_plan *plan, io_array *array, io_shape shape, bool is_complex)
 {
-    return texfft_host(array->data, io_array_bytes(array));
-}
-
-static texfft_status run_real_step(texfft_plan *plan, io_array *array, io_shape shape)
-{
-    const io_array like = {shape, !array->is_complex, .precision = array->precision};
-    io_array result;
-    TF_TRY(io_array_create(&result, &like));
-    const texfft_status status = texfft_execute(plan, operand(array), operand(&result));
-    io_array_free(array);
-    *array = result;
-    return status;
+    const io_array result = {shape, is_complex, .precision = array->precision};
+    const size_t room = tf_max(io_array_bytes(array), io_array_bytes(&result));
+    TF_TRY(io_resize(&array->data, io_array_bytes(array), room));
+    const texfft_data data = texfft_host(array->data, room);
+    TF_TRY(texfft_execute(plan, data, data));
+    io_array_shrink(array, &result);
+    return TEXFFT_OK;
 }
 
 /* The input was finite, so anything else in the result is a sum that overflowed. */
@@ -132,12 +129,11 @@ texfft_status cli_transform(cli_session *session, cli_transformer *transformer, 
 {
     TF_TRY(make_plans(session, transformer, &signal, axes, kind));
     for (int i = 0; i < transformer->steps.count; i++) {
-        texfft_plan *plan = transformer->plans[i];
-        if (transformer->steps.at[i].flags & TEXFFT_PLAN_IN_PLACE)
-            TF_TRY(texfft_execute(plan, operand(array), operand(array)));
-        else
-            TF_TRY(run_real_step(plan, array,
-                                 array->is_complex ? signal : cli_halved_shape(&signal, axes)));
+        const texfft_kind step = transformer->steps.at[i].kind;
+        const io_shape shape = step == TEXFFT_REAL_TO_COMPLEX   ? cli_halved_shape(&signal, axes)
+                               : step == TEXFFT_COMPLEX_TO_REAL ? signal
+                                                                : array->shape;
+        TF_TRY(run_step(transformer->plans[i], array, shape, step != TEXFFT_COMPLEX_TO_REAL));
     }
     return check_range(array);
 }

@@ -53,11 +53,7 @@ static texfft_status make_pictorial(cli_job *job)
     bool channels_last = io_array_may_be_colour(array);
     for (int i = 0; i < axes->count; i++)
         channels_last &= axes->at[i] != 2;
-    if (channels_last)
-        TF_TRY(cli_move_channels_first(array));
-    TF_TRY(io_picture_from_array(&job->picture, array));
-    io_array_free(array); /* Encoding may need a copy of its own. */
-    return TEXFFT_OK;
+    return channels_last ? cli_move_channels_first(array) : TEXFFT_OK;
 }
 
 static texfft_status read_spectrum(const cli_session *session, cli_job *job)
