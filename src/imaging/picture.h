@@ -8,7 +8,7 @@ typedef enum imaging_sample { IMAGING_UINT8, IMAGING_UINT16, IMAGING_FLOAT32 } i
 
 /* It only borrows `data`. A result is allocated by the caller, with its source's size and channels
  * unless a function says otherwise, and with any type of sample: integers are rounded and clipped.
- * A result may lie in its source's own memory when their samples are of one type. */
+ * A result may overlap its source, which is on the GPU before any of the result returns. */
 typedef struct imaging_picture {
     size_t width, height, channels; /* Any number of channels. */
     imaging_sample sample;

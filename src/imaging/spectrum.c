@@ -42,11 +42,16 @@ imaging_plane imaging_windowed_spectrum(imaging *gpu, imaging_plane plane, imagi
     return imaging_forward(gpu, windowed);
 }
 
-imaging_plane imaging_accumulate(imaging *gpu, imaging_plane total, imaging_plane term)
+static imaging_plane hypotenuse(imaging *gpu, imaging_plane total, imaging_plane term)
 {
-    const imaging_plane next = imaging_map(
+    return imaging_map(
         gpu, embedded_accumulate_glsl, TEXFFT_R32F, term.size,
         UNIFORMS(U_PLANE("total", total), U_PLANE("term", term), U_INT("first", !total.name)));
+}
+
+imaging_plane imaging_accumulate(imaging *gpu, imaging_plane total, imaging_plane term)
+{
+    const imaging_plane next = hypotenuse(gpu, total, term);
     imaging_give(gpu, total);
     imaging_give(gpu, term);
     return next;
@@ -71,33 +76,36 @@ int imaging_compare_floats(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static double power_at(const imaging_analysis *analysis, size_t index)
+/* Of a bin's `parts` numbers: its real and imaginary parts, or its magnitude alone. */
+static double power_at(const float *values, size_t parts, size_t index)
 {
-    const double real = analysis->values[2 * index], imag = analysis->values[2 * index + 1];
-    return real * real + imag * imag;
+    const double first = values[parts * index], second = parts > 1 ? values[parts * index + 1] : 0;
+    return first * first + second * second;
 }
 
 /* White is the strongest bin beside the mean. The logarithm starts just below the typical bin, so
  * the noise floor is a dark grey and nearly all levels go to what stands above it. */
-static void choose_contrast(imaging_analysis *analysis)
+static void choose_contrast(imaging_analysis *analysis, const float *values, size_t parts)
 {
     enum { SAMPLES = 4093 };
     const size_t count = imaging_area(imaging_half(analysis->size));
     double strongest = 0;
     for (size_t i = 1; i < count; i++)
-        strongest = fmax(strongest, power_at(analysis, i));
+        strongest = fmax(strongest, power_at(values, parts, i));
     float sample[SAMPLES];
     for (size_t i = 0; i < SAMPLES; i++)
-        sample[i] = (float)sqrt(power_at(analysis, i * count / SAMPLES));
+        sample[i] = (float)sqrt(power_at(values, parts, i * count / SAMPLES));
     qsort(sample, SAMPLES, sizeof *sample, imaging_compare_floats);
 
     /* The rounding error of an even picture is not worth magnifying. */
-    const double mean = sqrt(power_at(analysis, 0));
+    const double mean = sqrt(power_at(values, parts, 0));
     analysis->white = sqrt(strongest) > 1e-6 * mean ? sqrt(strongest) : mean > 0 ? mean : 1;
     analysis->knee = fmax(0.5 * sample[SAMPLES / 2], 1e-5 * analysis->white);
 }
 
-imaging_analysis imaging_analyse(imaging *gpu, const imaging_texture *source, imaging_window window)
+/* With no copy on the host, and no contrast yet. */
+static imaging_analysis transform(imaging *gpu, const imaging_texture *source,
+                                  imaging_window window)
 {
     imaging_analysis analysis = {.size = source->size, .white = 1, .knee = 1};
     const imaging_plane plane = imaging_load_plain(gpu, source, IMAGING_LUMINANCE);
@@ -108,9 +116,15 @@ imaging_analysis imaging_analyse(imaging *gpu, const imaging_texture *source, im
         analysis.plane = periodic_spectrum(gpu, plane);
     else
         analysis.plane = imaging_forward(gpu, plane);
+    return analysis;
+}
+
+imaging_analysis imaging_analyse(imaging *gpu, const imaging_texture *source, imaging_window window)
+{
+    imaging_analysis analysis = transform(gpu, source, window);
     analysis.values = imaging_read(gpu, analysis.plane);
     if (analysis.values)
-        choose_contrast(&analysis);
+        choose_contrast(&analysis, analysis.values, 2);
     return analysis;
 }
 
@@ -129,7 +143,7 @@ imaging_plane imaging_draw_levels(imaging *gpu, const imaging_analysis *analysis
 
 /* Rings are one bin of the shorter side wide, so none is empty. */
 static imaging_profile measure_profile(imaging *gpu, const imaging_analysis *analysis,
-                                       imaging_window window)
+                                       const float *magnitudes, imaging_window window)
 {
     const int width = analysis->size.width, height = analysis->size.height;
     const int shorter = width < height ? width : height;
@@ -146,7 +160,7 @@ static imaging_profile measure_profile(imaging *gpu, const imaging_analysis *ana
             if (ring >= profile.count)
                 break;
             profile.power[ring] +=
-                copies * power_at(analysis, imaging_bin_index(analysis->size, x, y, NULL));
+                copies * power_at(magnitudes, 1, imaging_bin_index(analysis->size, x, y, NULL));
             bins[ring] += copies;
         }
     /* Hann's window keeps 3/8 of the power along each axis. */
@@ -163,10 +177,18 @@ texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,
 {
     imaging_begin(gpu);
     const imaging_texture texture = imaging_upload_subject(gpu, source);
-    const imaging_analysis analysis = imaging_analyse(gpu, &texture, view->window);
+    imaging_analysis analysis = transform(gpu, &texture, view->window);
+    /* Magnitudes are all that the host needs, and take half the memory. */
+    const imaging_plane plane = hypotenuse(gpu, (imaging_plane){0}, analysis.plane);
+    float *magnitudes = imaging_read(gpu, plane);
+    imaging_give(gpu, plane);
+    if (magnitudes)
+        choose_contrast(&analysis, magnitudes, 1);
     if (profile)
-        *profile = measure_profile(gpu, &analysis, view->window);
-    free(analysis.values);
+        *profile = (imaging_profile){0};
+    if (profile && magnitudes)
+        *profile = measure_profile(gpu, &analysis, magnitudes, view->window);
+    free(magnitudes);
     if (result) {
         const imaging_size size = imaging_checked_size(gpu, result->width, result->height);
         imaging_download_plane(gpu, imaging_draw_levels(gpu, &analysis, view, size), result);

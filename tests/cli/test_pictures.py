@@ -90,6 +90,17 @@ class Filter(PictureTest):
         self.assertRegex(self.texfft(call).stderr, "out.jpg: warning: .*16")
         self.assertEqual(self.texfft(f"{call} --quiet").stderr, "")
 
+    def test_pages_that_grow_or_shrink_do_not_overwrite_each_other(self):
+        stack = self.random.integers(0, 256, (5, HEIGHT, WIDTH), np.uint8)
+        tifffile.imwrite("in.tif", stack, photometric="minisblack")
+        np.save("unit.npy", np.ones((1, 1)))
+        self.texfft("convolve in.tif unit.npy out.npy")
+        self.assert_near(stack / 255)
+        self.texfft("spectrum out.npy views.tif --square --depth 8")
+        np.save("last.npy", np.load("out.npy")[-1])
+        self.texfft("spectrum last.npy view.tif --square --depth 8")
+        np.testing.assert_array_equal(tifffile.imread("views.tif")[-1], tifffile.imread("view.tif"))
+
     def test_verbose_names_the_device_the_plans_and_the_times(self):
         result = self.texfft("filter in.npy out.npy --lowpass 0.2 --edge wrap -v --engine fragment")
         self.assertRegex(result.stderr, r"(?s)device 0: .*fragment engine.*processed in \d+ ms")

@@ -69,6 +69,9 @@ class Mri(Case):
         for coils, scale in (1, 1), (3, 1e-25):
             self.check(scale * RANDOM.normal(0, 1, (coils, 15, 9, 2)) @ (1, 1j))
 
+    def test_coils_that_are_uploaded_in_bands(self):
+        self.check(RANDOM.normal(0, 1, (2, 640, 1024, 2)) @ (1, 1j))
+
     def test_a_brain(self):
         self.check(np.load(self.sample_file('mri-kspace/cartesian_ksp.npy')))
 

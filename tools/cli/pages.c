@@ -1,7 +1,9 @@
-/* Runs a function over a picture's pages, in the picture's own memory where it can. */
+/* Runs a function over a picture's pages, in the picture's own memory. */
 #include "pages.h"
 
 #include "files.h"
+#include "io/memory.h"
+#include "math/integer.h"
 
 #include <string.h>
 
@@ -43,33 +45,43 @@ void cli_describe_plans(cli_imaging *state, size_t width, size_t height, size_t 
     cli_detail_lines(imaging_describe(state->gpu));
 }
 
-static texfft_status each_page(cli_imaging *state, cli_job *job, const io_picture *result,
+/* Pages that will grow are first moved to the end of the memory, so that each result overwrites
+ * only sources that are done with. */
+static texfft_status each_page(cli_imaging *state, cli_job *job, io_picture result,
                                cli_page_function *function)
 {
-    for (size_t i = 0; i < job->picture.pages; i++) {
-        const cli_page page = {job, i, common_page(&job->picture, i), common_page(result, i)};
+    io_picture *picture = &job->picture;
+    const size_t before = io_picture_bytes(picture), after = io_picture_bytes(&result);
+    const size_t growth = picture->pages > 1 && after > before ? after - before : 0;
+    const size_t lead = tf_round_up(growth, sizeof(float)), room = tf_max(lead + before, after);
+    TF_TRY(io_resize(&picture->data, before, room));
+    io_picture source = *picture;
+    source.data = (char *)picture->data + lead;
+    if (lead > 0)
+        memmove(source.data, picture->data, before);
+    result.data = picture->data;
+    for (size_t i = 0; i < source.pages; i++) {
+        const cli_page page = {job, i, common_page(&source, i), common_page(&result, i)};
         TF_TRY(function(state, &page));
     }
-    cli_describe_plans(state, job->picture.width, job->picture.height, job->picture.channels);
-    return TEXFFT_OK;
+    cli_describe_plans(state, source.width, source.height, source.channels);
+    return io_resize(&picture->data, room, after);
 }
 
 texfft_status cli_map_pages(cli_session *session, cli_imaging *state, cli_job *job,
                             const io_picture *like, cli_page_function *function)
 {
     TF_TRY(cli_open_imaging(session, state));
-    io_picture wanted = like ? *like : job->picture;
+    io_picture result = like ? *like : job->picture;
     if (job->output)
-        wanted.sample = cli_stored_sample(session, &wanted, job->output);
-    if (!like && wanted.sample == job->picture.sample)
-        return each_page(state, job, &job->picture, function);
-
-    io_picture result;
-    TF_TRY(io_picture_create(&result, &wanted));
-    const texfft_status status = each_page(state, job, &result, function);
-    io_picture_free(&job->picture);
+        result.sample = cli_stored_sample(session, &result, job->output);
+    TF_TRY(each_page(state, job, result, function));
+    result.data = job->picture.data;
+    job->picture.data = NULL;
+    if (like)
+        io_picture_free(&job->picture);
     job->picture = result;
-    return status;
+    return TEXFFT_OK;
 }
 
 void cli_release_imaging(void *state)
