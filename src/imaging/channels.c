@@ -2,8 +2,10 @@
 #include "imaging/channels.h"
 
 #include "imaging/pass.h"
+#include "math/integer.h"
 
 #include "load.glsl.h"
+#include "recentre.glsl.h"
 #include "store.glsl.h"
 
 static const struct {
@@ -168,16 +170,44 @@ static imaging_plane result_opacity(imaging *gpu, const imaging_texture *source,
                     : imaging_load_plain(gpu, source, channel);
 }
 
-void imaging_each_channel(imaging *gpu, const imaging_texture *source, bool averages,
+/* Takes the place of `filtered`. `outline` is the filtered opacity. */
+static imaging_filtered recentre(imaging *gpu, const imaging_texture *source, int channel,
+                                 imaging_filtered filtered, imaging_plane opacity,
+                                 imaging_plane outline, bool keep_mean)
+{
+    const imaging_plane colour = imaging_load_plain(gpu, source, channel);
+    const imaging_plane parts[] = {imaging_assemble(gpu, filtered, source->size),
+                                   imaging_sum(gpu, colour), imaging_sum(gpu, opacity), colour};
+    const imaging_plane centred = imaging_map(
+        gpu, embedded_recentre_glsl, TEXFFT_R32F, source->size,
+        UNIFORMS(U_PLANE("filtered", parts[0]), U_PLANE("colour_sum", parts[1]),
+                 U_PLANE("opacity_sum", parts[2]), U_PLANE("opacity", opacity),
+                 U_PLANE("filtered_opacity", outline), U_FLOAT("mean_gain", keep_mean)));
+    for (size_t i = 0; i < TF_COUNT(parts); i++)
+        imaging_give(gpu, parts[i]);
+    return (imaging_filtered){.plane = centred};
+}
+
+void imaging_each_channel(imaging *gpu, const imaging_texture *source, imaging_response response,
                           imaging_channel_filter *filter, void *user, const imaging_texture *result)
 {
     if (!imaging_ok(gpu))
         return;
     const int colours = imaging_texture_colours(source);
+    const bool averages = response == IMAGING_AVERAGES;
+    const bool centred = source->alpha && !averages && response != IMAGING_SCALES;
     const imaging_plane opacity =
         source->alpha ? result_opacity(gpu, source, averages, filter, user, result->size) : none;
-    for (int channel = 0; channel < colours && channel < result->channels; channel++)
-        store(gpu, filter(gpu, user, channel), opacity, result, channel);
+    const imaging_plane outline =
+        centred ? result_opacity(gpu, source, true, filter, user, result->size) : none;
+    for (int channel = 0; channel < colours && channel < result->channels; channel++) {
+        imaging_filtered filtered = filter(gpu, user, channel);
+        if (centred)
+            filtered = recentre(gpu, source, channel, filtered, opacity, outline,
+                                response == IMAGING_KEEPS_MEAN);
+        store(gpu, filtered, opacity, result, channel);
+    }
+    imaging_give(gpu, outline);
     if (colours < result->channels)
         store(gpu, (imaging_filtered){.plane = opacity}, none, result, colours);
 }

@@ -80,9 +80,16 @@ imaging_plane imaging_assemble(imaging *gpu, imaging_filtered filtered, imaging_
 
 typedef imaging_filtered imaging_channel_filter(imaging *gpu, void *user, int channel);
 
-/* Fills `result` with every channel of `source` through `filter`. Opacity takes part only when
- * `averages`, meaning that the filter passes an even area unchanged; otherwise it is kept. */
-void imaging_each_channel(imaging *gpu, const imaging_texture *source, bool averages,
+/* What a filter does to an even area. */
+typedef enum imaging_response {
+    IMAGING_AVERAGES,   /* It leaves it unchanged. Only then is opacity filtered too. */
+    IMAGING_KEEPS_MEAN, /* It may become the picture's mean, which is that of what is visible. */
+    IMAGING_DROPS_MEAN, /* The same, less that mean. */
+    IMAGING_SCALES,     /* It multiplies it by a kernel's sum. */
+} imaging_response;
+
+/* Fills `result` with every channel of `source` through `filter`. */
+void imaging_each_channel(imaging *gpu, const imaging_texture *source, imaging_response response,
                           imaging_channel_filter *filter, void *user,
                           const imaging_texture *result);
 

@@ -264,7 +264,8 @@ static texfft_status run(imaging *gpu, convolving *job, const imaging_picture *s
     imaging_expect(gpu, result, size, job->source.channels);
     const imaging_texture target = imaging_texture_like(gpu, result);
     const bool averages = job->normalise || fabs(kernel_sum(job, SIZE_MAX) - 1) < 1e-3;
-    imaging_each_channel(gpu, &job->source, averages, convolve_channel, job, &target);
+    imaging_each_channel(gpu, &job->source, averages ? IMAGING_AVERAGES : IMAGING_SCALES,
+                         convolve_channel, job, &target);
     imaging_download(gpu, &target, result);
     return imaging_end(gpu);
 }
@@ -324,7 +325,7 @@ texfft_status imaging_shift(imaging *gpu, const imaging_picture *source, double 
             imaging_map(gpu, embedded_ramp_glsl, TEXFFT_RG32F, imaging_half(job.placement.size),
                         UNIFORMS(U_SIZE("size", job.placement.size),
                                  U_VEC2("shift", dx - round(dx), dy - round(dy))));
-    imaging_each_channel(gpu, &job.source, true, convolve_channel, &job, &target);
+    imaging_each_channel(gpu, &job.source, IMAGING_AVERAGES, convolve_channel, &job, &target);
     imaging_download(gpu, &target, result);
     return imaging_end(gpu);
 }

@@ -50,7 +50,7 @@ imaging_plane imaging_upload_mask(imaging *gpu, const imaging_picture *mask)
 static imaging_gain evaluate(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
                              int grid, imaging_size size)
 {
-    imaging_gain gain = {.averages = !recipe->drop_mean, .drop_mean = recipe->drop_mean};
+    imaging_gain gain = {.response = recipe->drop_mean ? IMAGING_DROPS_MEAN : IMAGING_AVERAGES};
     float passes[IMAGING_MAX_PASSES][4] = {{0}}, stripes[4] = {0};
     for (size_t i = 0; i < recipe->pass_count; i++) {
         const imaging_pass *pass = &recipe->passes[i];
@@ -58,7 +58,8 @@ static imaging_gain evaluate(imaging *gpu, const imaging_recipe *recipe, imaging
         passes[i][1] = (float)pass->cutoff;
         passes[i][2] = (float)pass->shape;
         passes[i][3] = (float)imaging_pass_order(pass);
-        gain.averages &= pass->kind == IMAGING_LOWPASS;
+        if (pass->kind != IMAGING_LOWPASS && !recipe->drop_mean)
+            gain.response = IMAGING_KEEPS_MEAN;
     }
     for (size_t i = 0; i < 2; i++) {
         const imaging_stripes full = imaging_stripes_in_full(recipe->stripes[i]);
@@ -134,7 +135,7 @@ static imaging_plane mean_offset(imaging *gpu, imaging_plane sum, const imaging_
     return imaging_map(gpu, embedded_mean_glsl, TEXFFT_R32F, sum.size,
                        UNIFORMS(U_PLANE("sum", sum), U_PLANE("gain", gain->plane),
                                 U_FLOAT("pixels", imaging_area(size)),
-                                U_FLOAT("mean_gain", !gain->drop_mean)));
+                                U_FLOAT("mean_gain", gain->response != IMAGING_DROPS_MEAN)));
 }
 
 static imaging_plane inverse_cosines(imaging *gpu, imaging_plane cosines, imaging_plane gain,
@@ -224,7 +225,7 @@ void imaging_filter_texture(imaging *gpu, const imaging_texture *source,
                          .placement = imaging_filter_placement(gpu, source->size, recipe->edge),
                          .repair = imaging_repair_create(gpu, recipe, source->size)};
         job.gain = imaging_gain_create(gpu, recipe, mask, job.placement);
-        imaging_each_channel(gpu, source, job.gain.averages, filter_channel, &job, &target);
+        imaging_each_channel(gpu, source, job.gain.response, filter_channel, &job, &target);
     }
     imaging_download(gpu, &target, result);
 }

@@ -8,8 +8,7 @@
 typedef struct imaging_gain {
     imaging_plane plane;
     bool oriented; /* It differs between (fx, fy) and (fx, -fy). */
-    bool averages; /* As in imaging_each_channel(). */
-    bool drop_mean;
+    imaging_response response;
 } imaging_gain;
 
 /* One channel's transform: of cosines for a mirrored picture, or else half a spectrum. */

@@ -8,7 +8,8 @@ foreach shader : [
   'despeckle.glsl', 'fill.glsl', 'gain.glsl', 'kernel.glsl', 'levels.glsl', 'load.glsl',
   'locate.glsl', 'lucy_ratio.glsl', 'lucy_update.glsl', 'mean.glsl', 'moments.glsl',
   'multiply.glsl', 'outside.glsl', 'pass.comp', 'pass.frag', 'pass.vert', 'periodic.glsl',
-  'phase.glsl', 'ramp.glsl', 'reduce.glsl', 'roughness.glsl', 'smooth.glsl', 'store.glsl',
+  'phase.glsl', 'ramp.glsl', 'recentre.glsl',
+  'reduce.glsl', 'roughness.glsl', 'smooth.glsl', 'store.glsl',
   'unclip.glsl', 'uncosine.glsl', 'wave_gather.glsl', 'wave_project.glsl', 'wave_slope.glsl',
   'wave_solve.glsl', 'wave_subtract.glsl', 'wiener.glsl', 'window.glsl',
 ]

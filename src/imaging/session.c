@@ -131,7 +131,7 @@ texfft_status imaging_session_apply(imaging_session *session, const imaging_reci
     glQueryCounter(session->stamps[EDIT_START], GL_TIMESTAMP);
     session->gain = imaging_gain_create(gpu, recipe, session->mask, session->placement);
     glQueryCounter(session->stamps[MASK_END], GL_TIMESTAMP);
-    imaging_each_channel(gpu, &session->source, session->gain.averages, inverse, session,
+    imaging_each_channel(gpu, &session->source, session->gain.response, inverse, session,
                          &session->result);
     glQueryCounter(session->stamps[EDIT_END], GL_TIMESTAMP);
     const texfft_status status = imaging_end(gpu);

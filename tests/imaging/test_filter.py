@@ -175,6 +175,19 @@ class Pixels(Case):
         result = self.gpu.filter(pixels, LOWPASS, dtype='uint8', alpha=True)
         self.assertClose(result[result[..., 3] > 0][:, :3], (0, 200, 0), 0)
 
+    def test_a_high_pass_keeps_the_visible_mean(self):
+        pixels = noise(2)
+        pixels[..., 1] = 0.5 + pixels[..., 1] / 2
+        pixels[:, 15:, 1] = 0
+        colour, alpha = pixels[..., 0], pixels[..., 1]
+        mean = (colour * alpha).sum() / alpha.sum()
+        wanted = mean + reference(alpha * (colour - mean), HIGHPASS)[:, :15] / alpha[:, :15]
+        self.assertClose(self.gpu.filter(pixels, HIGHPASS, alpha=True)[:, :15, 0], wanted, 5e-6)
+        pixels[:, :15, 0] = 0.7
+        for drop, level in (False, 0.7), (True, 0):
+            result = self.gpu.filter(pixels, {**HIGHPASS, 'drop_mean': drop}, alpha=True)
+            self.assertClose(result[:, :15, 0], level, 5e-6)
+
     def test_dropping_the_mean_keeps_opacity(self):
         pixels = to_bytes(noise(4))
         result = self.gpu.filter(pixels, {**HIGHPASS, 'drop_mean': True}, dtype='uint8', alpha=True)
