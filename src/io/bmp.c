@@ -1,16 +1,112 @@
-/* BMP, through stb_image. */
+/* BMP, through stb_image, which gets a run-length coded file with its runs expanded. */
+#include "io/memory.h"
 #include "io/orientation.h"
 #include "io/stb.h"
 
 #include <stb_image_write.h>
+#include <stdlib.h>
 
 /* Offsets in the file. OS/2's header is shorter, and has 16-bit sizes. */
 enum { PIXELS = 10, HEADER_SIZE = 14, WIDTH = 18, COMPRESSION = 30, RESOLUTION = 38, END = 54 };
-enum { OS2_HEADER_BYTES = 12, UNCOMPRESSED = 0, BIT_FIELDS = 3 };
+enum { OS2_HEADER_BYTES = 12, UNCOMPRESSED = 0, RUNS_OF_8 = 1, RUNS_OF_4 = 2, BIT_FIELDS = 3 };
+enum { END_OF_ROW, END_OF_PICTURE, JUMP }; /* After a zero count. More is a literal run. */
 
 static bool recognise(const io_source *source)
 {
     return IO_STARTS_WITH(source, "BM");
+}
+
+/* Rows of palette indices, which start zeroed, and the place that a run goes next. */
+typedef struct canvas {
+    unsigned char *rows;
+    size_t width, height, bits, row_bytes, x, y;
+} canvas;
+
+/* Takes the indices from `codes`, round and round after `period` of them. Some programs code a
+ * row's padding too, so a run may reach into that. */
+static bool paint(canvas *to, const unsigned char *codes, size_t period, size_t count)
+{
+    if (to->y >= to->height || (to->x + count) * to->bits > 8 * to->row_bytes)
+        return false;
+    for (size_t i = 0; i < count; i++, to->x++) {
+        const size_t bit = to->x * to->bits;
+        to->rows[to->y * to->row_bytes + bit / 8] |=
+            (unsigned char)(io_code(codes, (int)to->bits, i % period) << (8 - to->bits - bit % 8));
+    }
+    return true;
+}
+
+static texfft_status expand_runs(io_scanner file, canvas *to)
+{
+    for (bool fits = true; fits;) {
+        const unsigned char *pair = file.at;
+        if (!io_scan_skip(&file, 2))
+            return IO_TRUNCATED("BMP");
+        const size_t count = pair[0], code = pair[1];
+        if (count > 0) {
+            fits = paint(to, pair + 1, 8 / to->bits, count);
+        } else if (code == END_OF_PICTURE) {
+            return TEXFFT_OK;
+        } else if (code == END_OF_ROW) {
+            to->x = 0;
+            fits = ++to->y <= to->height;
+        } else if (!io_scan_skip(&file, code == JUMP ? 2 : 2 * tf_ceil_div(code * to->bits, 16))) {
+            return IO_TRUNCATED("BMP");
+        } else if (code == JUMP) {
+            to->x += pair[2];
+            to->y += pair[3];
+        } else {
+            fits = paint(to, pair + 2, code, code);
+        }
+    }
+    return IO_CORRUPT("BMP", "a run does not fit its row");
+}
+
+/* Makes the same file without compression, which the caller frees, after a failure too. */
+static texfft_status decompress(unsigned char **plain, size_t *size, const io_source *source,
+                                canvas rows, size_t start)
+{
+    if (start < END)
+        return IO_CORRUPT("BMP", "its header is malformed");
+    if (start > source->size)
+        return IO_TRUNCATED("BMP");
+    *size = tf_add(start, tf_multiply(rows.row_bytes, rows.height));
+    TF_TRY(io_check_memory((double)*size));
+    *plain = calloc(*size, 1);
+    if (!*plain)
+        return TF_OUT_OF_MEMORY();
+    memcpy(*plain, source->bytes, start);
+    io_put_integer(*plain + COMPRESSION, 4, false, UNCOMPRESSED);
+    rows.rows = *plain + start;
+    return expand_runs((io_scanner){source->bytes + start, source->bytes + source->size}, &rows);
+}
+
+/* `rows` describes the file's uncompressed rows, which begin at `start`. */
+static texfft_status decode_rows(io_picture *picture, const io_source *source, canvas rows,
+                                 size_t start, size_t colours)
+{
+    if (tf_add(start, tf_multiply(rows.row_bytes, rows.height)) > source->size)
+        return IO_TRUNCATED("BMP");
+    /* stb_image would take a colour beyond the palette from uninitialised memory. */
+    const size_t bits = rows.bits;
+    for (size_t y = 0; bits <= 8 && colours < (size_t)1 << bits && y < rows.height; y++)
+        for (size_t x = 0; x < rows.width; x++)
+            if (io_code(source->bytes + start + y * rows.row_bytes, (int)bits, x) >= colours)
+                return IO_CORRUPT("BMP", "a pixel lies outside its palette");
+    return io_stb_decode(picture, source, "BMP");
+}
+
+static texfft_status decode_runs(io_picture *picture, const io_source *source, canvas rows,
+                                 size_t start, size_t colours)
+{
+    io_source plain = {.options = source->options};
+    unsigned char *bytes = NULL;
+    texfft_status status = decompress(&bytes, &plain.size, source, rows, start);
+    plain.bytes = bytes;
+    if (status == TEXFFT_OK)
+        status = decode_rows(picture, &plain, rows, start, colours);
+    free(bytes);
+    return status;
 }
 
 static texfft_status read_bmp(io_picture *picture, const io_source *source)
@@ -30,24 +126,20 @@ static texfft_status read_bmp(io_picture *picture, const io_source *source)
     TF_TRY(io_check_picture(picture, source, 0));
 
     const size_t compression = os2 ? UNCOMPRESSED : io_little(bytes + COMPRESSION, 4);
-    if (compression != UNCOMPRESSED && compression != BIT_FIELDS)
-        return IO_REFUSE("the BMP file is compressed, which is not supported");
+    const bool runs =
+        (compression == RUNS_OF_8 && bits == 8) || (compression == RUNS_OF_4 && bits == 4);
+    if (compression != UNCOMPRESSED && compression != BIT_FIELDS && !runs)
+        return IO_REFUSE("the BMP file uses compression %zu, which is not supported", compression);
     const size_t start = io_little(bytes + PIXELS, 4);
     if (!(tf_is_power_of_two(bits) || bits == 24) || bits > 32 ||
         start < HEADER_SIZE + header_bytes)
         return IO_CORRUPT("BMP", "its header is malformed");
-    const size_t row_bytes = tf_ceil_div(picture->width * bits, 32) * 4;
-    if (tf_add(start, tf_multiply(row_bytes, picture->height)) > source->size)
-        return IO_TRUNCATED("BMP");
-
-    /* stb_image would take a colour beyond the palette from uninitialised memory. */
+    const canvas rows = {.width = picture->width,
+                         .height = picture->height,
+                         .bits = bits,
+                         .row_bytes = tf_ceil_div(picture->width * bits, 32) * 4};
     const size_t colours = (start - HEADER_SIZE - header_bytes) / (os2 ? 3 : 4);
-    for (size_t y = 0; bits <= 8 && colours < (size_t)1 << bits && y < picture->height; y++)
-        for (size_t x = 0; x < picture->width; x++)
-            if (io_code(bytes + start + y * row_bytes, (int)bits, x) >= colours)
-                return IO_CORRUPT("BMP", "a pixel lies outside its palette");
-
-    TF_TRY(io_stb_decode(picture, source, "BMP"));
+    TF_TRY((runs ? decode_runs : decode_rows)(picture, source, rows, start, colours));
     if (bits <= 8)
         io_drop_unused_colour(picture);
     else if (compression == UNCOMPRESSED) /* The fourth byte is padding, unless it is used. */

@@ -118,6 +118,8 @@ static void fit_metadata(io_metadata *metadata, bool recoloured, const io_format
         io_warn(warnings, "the resolution was lost in %s", format->name);
     if (metadata->cards.size && !(has & IO_HAS_CARDS))
         io_warn(warnings, "the FITS header was lost in %s", format->name);
+    if (metadata->imagej.size && !(has & IO_HAS_IMAGEJ))
+        io_warn(warnings, "ImageJ's scale and axes were lost in %s", format->name);
 }
 
 /* A filter's overshoot on an integer picture is expected. Data that was never in 0..1 is not. */

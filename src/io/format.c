@@ -27,7 +27,7 @@ static const struct stranger {
     {128, "DICM", "a DICOM file"},
     {0, "\x89HDF", "an HDF5 file"},
     {0, "PK\x03\x04", "a ZIP archive, such as a .npz file"},
-    {0, "\x1f\x8b", "compressed with gzip"},
+    {0, "\x1f\x8b", "compressed with gzip twice"},
 };
 
 bool io_bytes_at(const io_source *source, size_t offset, const char *bytes, size_t count)

@@ -36,6 +36,7 @@ enum io_capability {
     IO_HAS_RESOLUTION = 1 << 9,
     IO_HAS_ICC = 1 << 10,
     IO_HAS_CARDS = 1 << 11,
+    IO_HAS_IMAGEJ = 1 << 12,
 };
 
 typedef struct io_format {

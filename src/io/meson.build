@@ -9,8 +9,8 @@ io_libraries = [
 
 io_dep = declare_dependency(
   link_with: static_library('io',
-    'array.c', 'failure.c', 'finite.c', 'fit.c', 'format.c', 'input.c', 'memory.c',
-    'orientation.c', 'output.c', 'picture.c', 'read.c', 'reorder.c', 'samples.c', 'write.c',
+    'array.c', 'failure.c', 'finite.c', 'fit.c', 'format.c', 'gzip.c', 'imagej.c', 'input.c',
+    'memory.c', 'orientation.c', 'output.c', 'picture.c', 'read.c', 'reorder.c', 'samples.c', 'write.c',
     'bmp.c', 'fits.c', 'gif.c', 'hdr.c', 'jpeg.c', 'npy.c', 'png.c', 'png_rows.c', 'pnm.c',
     'stb.c', 'tga.c', 'tiff.c', 'tiff_page.c', 'tiff_read.c', 'tiff_write.c',
     # O_TMPFILE and MADV_HUGEPAGE, where they exist; an inline lrint(); vectorised row loops.

@@ -51,14 +51,16 @@ texfft_status io_blob_set(io_blob *blob, const void *bytes, size_t size)
 texfft_status io_picture_create(io_picture *picture, const io_picture *like)
 {
     io_picture made = *like;
-    const io_blob icc = made.metadata.icc, cards = made.metadata.cards;
-    made.metadata.icc = made.metadata.cards = (io_blob){0};
+    const io_blob icc = made.metadata.icc, cards = made.metadata.cards,
+                  imagej = made.metadata.imagej;
+    made.metadata.icc = made.metadata.cards = made.metadata.imagej = (io_blob){0};
     *picture = (io_picture){0};
     if (io_picture_bytes(&made) == 0)
         return IO_REFUSE("the picture has no pixels");
     made.data = io_allocate(io_picture_bytes(&made));
     if (!made.data || io_blob_set(&made.metadata.icc, icc.bytes, icc.size) != TEXFFT_OK ||
-        io_blob_set(&made.metadata.cards, cards.bytes, cards.size) != TEXFFT_OK) {
+        io_blob_set(&made.metadata.cards, cards.bytes, cards.size) != TEXFFT_OK ||
+        io_blob_set(&made.metadata.imagej, imagej.bytes, imagej.size) != TEXFFT_OK) {
         io_picture_free(&made);
         return TEXFFT_ERROR_OUT_OF_MEMORY;
     }
@@ -96,5 +98,6 @@ void io_picture_free(io_picture *picture)
     free(picture->data);
     free(picture->metadata.icc.bytes);
     free(picture->metadata.cards.bytes);
+    free(picture->metadata.imagej.bytes);
     *picture = (io_picture){0};
 }

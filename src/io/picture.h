@@ -29,6 +29,7 @@ typedef struct io_metadata {
     bool unitless;  /* `dpi` gives only the pixels' proportions. */
     io_blob icc;    /* The colour profile. */
     io_blob cards;  /* A FITS header's own 80-byte cards, such as its world coordinates. */
+    io_blob imagej; /* A string: what ImageJ calls the unit of length, and the pages. */
     int bits;       /* Of one sample in the file: 1 to 64. Zero for a picture made from nothing. */
     bool floating;  /* The file's samples were floating-point. */
     bool is_signed; /* They were signed integers: see io_encoding. */

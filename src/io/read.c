@@ -3,6 +3,7 @@
 
 #include "io/finite.h"
 #include "io/fit.h"
+#include "io/gzip.h"
 #include "io/input.h"
 #include "io/npy.h"
 
@@ -41,7 +42,7 @@ static texfft_status restore_zero(io_picture *picture, texfft_precision precisio
     return TEXFFT_OK;
 }
 
-static texfft_status decode(content *found, io_input input, const io_read_options *options)
+static texfft_status decode_plain(content *found, io_input input, const io_read_options *options)
 {
     const io_source source = {input.bytes, input.size, with_defaults(options), found->for_array,
                               input};
@@ -60,6 +61,18 @@ static texfft_status decode(content *found, io_input input, const io_read_option
     return source.options.keep_zero ? restore_zero(picture, source.options.precision) : TEXFFT_OK;
 }
 
+static texfft_status decode(content *found, io_input input, const io_read_options *options)
+{
+    if (!io_is_gzip(&input))
+        return decode_plain(found, input, options);
+    io_input plain;
+    texfft_status status = io_gunzip(&plain, &input, with_defaults(options).max_pixels);
+    if (status == TEXFFT_OK)
+        status = decode_plain(found, plain, options);
+    io_input_close(&plain);
+    return status;
+}
+
 static texfft_status load(content *found, const char *path, const io_read_options *options)
 {
     io_input input;
@@ -69,7 +82,8 @@ static texfft_status load(content *found, const char *path, const io_read_option
     return status;
 }
 
-static texfft_status take_picture(io_picture *picture, content *found)
+static texfft_status take_picture(io_picture *picture, content *found,
+                                  const io_read_options *options)
 {
     io_array *array = &found->array;
     if (!array->data) {
@@ -83,6 +97,12 @@ static texfft_status take_picture(io_picture *picture, content *found)
         return IO_REFUSE("the array's shape (%zu, %zu, %zu) may be a colour picture with its "
                          "channels last; save it with numpy.moveaxis(a, -1, 0)",
                          array->shape.size[0], array->shape.size[1], array->shape.size[2]);
+    const size_t *size = array->shape.size;
+    if (array->shape.rank == 3 && size[2] <= 2 && size[0] > 4)
+        io_warn(with_defaults(options).warnings,
+                "the shape (%zu, %zu, %zu) is taken as pages, rows and columns; channels belong "
+                "before the rows",
+                size[0], size[1], size[2]);
     return io_picture_from_array(picture, array);
 }
 
@@ -107,7 +127,7 @@ texfft_status io_picture_read(io_picture *picture, const char *path, const io_re
     content found = {0};
     *picture = (io_picture){0};
     const texfft_status status = load(&found, path, options);
-    return finish(&found, path, status ? status : take_picture(picture, &found));
+    return finish(&found, path, status ? status : take_picture(picture, &found, options));
 }
 
 texfft_status io_array_read(io_array *array, const char *path, const io_read_options *options)
@@ -124,7 +144,7 @@ texfft_status io_picture_decode(io_picture *picture, const void *bytes, size_t s
     content found = {0};
     *picture = (io_picture){0};
     const texfft_status status = decode(&found, (io_input){.bytes = bytes, .size = size}, options);
-    return finish(&found, name, status ? status : take_picture(picture, &found));
+    return finish(&found, name, status ? status : take_picture(picture, &found, options));
 }
 
 texfft_status io_array_decode(io_array *array, const void *bytes, size_t size, const char *name,

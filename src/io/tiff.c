@@ -34,6 +34,10 @@ static tmsize_t write_bytes(thandle_t handle, void *from, tmsize_t count)
 static toff_t seek(thandle_t handle, toff_t offset, int whence)
 {
     io_tiff_file *file = handle;
+    if (file->next_strip && whence == SEEK_END) {
+        offset += file->next_strip;
+        whence = SEEK_SET;
+    }
     if (file->stream)
         return (toff_t)(fseeko(file->stream, (off_t)offset, whence) ? -1 : ftello(file->stream));
     const toff_t end = file->source->size;
@@ -104,7 +108,7 @@ const io_format io_tiff = {
     .extensions = {"tif", "tiff"},
     .capabilities = IO_HAS_8 | IO_HAS_16 | IO_HAS_FLOAT | IO_HAS_ANY_NUMBER | IO_HAS_GREY |
                     IO_HAS_RGB | IO_HAS_CMYK | IO_HAS_ALPHA | IO_HAS_STACKS | IO_HAS_RESOLUTION |
-                    IO_HAS_ICC,
+                    IO_HAS_ICC | IO_HAS_IMAGEJ,
     .longest_side = UINT32_MAX,
     .recognise = recognise,
     .read = io_tiff_read,

@@ -12,6 +12,7 @@ typedef struct io_tiff_file {
     uint64_t position;
     bool overrun;        /* A read went past the end of the source. */
     char complaint[200]; /* libtiff's first error since this was last emptied. */
+    size_t next_strip;   /* While a strip is written: the place that libtiff takes for the end. */
 } io_tiff_file;
 
 /* Sets `tiff`, given `source` or `stream`. Close it with TIFFClose(). */
@@ -27,6 +28,7 @@ typedef struct io_tiff_page {
     uint16_t samples, photometric, orientation;
     io_encoding encoding;
     bool planar, premultiplied;
+    bool lab;          /* CIELAB of 8 or 16 bits, which becomes sRGB. */
     bool through_rgba; /* Only libtiff's converter to 8-bit RGB understands its colours. */
 } io_tiff_page;
 

@@ -172,6 +172,34 @@ static bool is_premultiplied(const io_tiff_page *page, const io_picture *view)
     return true;
 }
 
+/* CIELAB becomes XYZ relative to D50, and then sRGB with Bradford's adaptation, as in a colour
+ * management system. libtiff's own conversion leaves greys blue. */
+static void convert_lab(const io_tiff_page *page, const io_picture *view)
+{
+    static const double white[] = {0.96422, 1, 0.82521};
+    static const double primaries[3][3] = {{3.1338561, -1.6168667, -0.4906146},
+                                           {-0.9787684, 1.9161415, 0.0334540},
+                                           {0.0719453, -0.2289914, 1.4052427}};
+    const double unit = 256 - ldexp(256, -page->encoding.bits), knee = 6.0 / 29;
+    for (size_t at = 0; at < io_picture_samples(view); at += view->channels) {
+        const double y = (100 * io_load(view->data, view->sample, at) + 16) / 116;
+        const double a = unit * io_load(view->data, view->sample, at + 1);
+        const double b = unit * io_load(view->data, view->sample, at + 2);
+        const double half = 128 - 1e-3; /* a and b are signed, and were read as unsigned. */
+        double xyz[] = {y + (a < half ? a : a - 256) / 500, y, y - (b < half ? b : b - 256) / 200};
+        for (size_t k = 0; k < 3; k++) {
+            const double f = xyz[k];
+            xyz[k] = white[k] * (f > knee ? f * f * f : 3 * knee * knee * (f - 4.0 / 29));
+        }
+        for (size_t k = 0; k < 3; k++) {
+            const double *row = primaries[k];
+            const double light = io_clip(row[0] * xyz[0] + row[1] * xyz[1] + row[2] * xyz[2]);
+            io_store(view->data, view->sample, at + k,
+                     light > 0.0031308 ? 1.055 * pow(light, 1 / 2.4) - 0.055 : 12.92 * light);
+        }
+    }
+}
+
 /* Makes zero mean black, and divides premultiplied colours by their alpha. */
 static void normalise(const io_tiff_page *page, const io_picture *view)
 {
@@ -195,6 +223,8 @@ texfft_status io_tiff_read_page(io_tiff_file *file, const io_tiff_page *page,
     file->complaint[0] = '\0'; /* libtiff has got over whatever it said about the tags. */
     TF_TRY(page->through_rgba ? read_through_rgba(file, page, view)
                               : read_samples(file, page, view));
+    if (page->lab)
+        convert_lab(page, view);
     normalise(page, view);
     return TEXFFT_OK;
 }

@@ -1,9 +1,7 @@
 /* Makes sense of a TIFF file's directories: which are pages, and what picture they form. */
+#include "io/imagej.h"
 #include "io/orientation.h"
 #include "io/tiff.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t fallback)
 {
@@ -66,13 +64,16 @@ static texfft_status describe_page(TIFF *tiff, io_tiff_page *page)
         TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
         page->photometric = PHOTOMETRIC_RGB;
     }
-    page->through_rgba =
-        page->photometric > PHOTOMETRIC_SEPARATED && page->photometric != PHOTOMETRIC_CFA;
+    TF_TRY(describe_encoding(tiff, &page->encoding));
+    page->lab = page->photometric == PHOTOMETRIC_CIELAB && samples >= 3 &&
+                (io_is_native(page->encoding, IO_UINT8) || io_is_native(page->encoding, IO_UINT16));
+    page->through_rgba = page->photometric > PHOTOMETRIC_SEPARATED &&
+                         page->photometric != PHOTOMETRIC_CFA && !page->lab;
     char why[1024];
     if (page->through_rgba && !TIFFRGBAImageOK(tiff, why))
         return IO_REFUSE("the TIFF file's colour space (photometric %d) is not supported",
                          page->photometric);
-    return describe_encoding(tiff, &page->encoding);
+    return TEXFFT_OK;
 }
 
 /* The one-page picture that the current directory decodes to, without its samples. */
@@ -105,7 +106,7 @@ static texfft_status describe(const io_tiff_file *file, io_tiff_page *page, io_p
         picture->metadata = (io_metadata){.bits = 16};
         return TEXFFT_OK;
     }
-    if (page->photometric == PHOTOMETRIC_RGB && page->samples >= 3)
+    if ((page->photometric == PHOTOMETRIC_RGB && page->samples >= 3) || page->lab)
         picture->colour = IO_RGB;
     if (page->photometric == PHOTOMETRIC_SEPARATED && page->samples >= 4 &&
         short_tag(file->tiff, TIFFTAG_INKSET, INKSET_CMYK) == INKSET_CMYK)
@@ -194,22 +195,22 @@ static texfft_status survey(io_tiff_file *file, io_picture *stack, unsigned *ori
 
 static texfft_status read_metadata(const io_tiff_file *file, io_picture *picture)
 {
+    const char *description = NULL;
+    TIFFGetField(file->tiff, TIFFTAG_IMAGEDESCRIPTION, &description);
+    TF_TRY(io_keep_imagej(picture, description, file->source->options.warnings));
+
+    /* Microscopists' programs put pixels a micron under "no unit", so such figures are kept too. */
     float x = 0, y = 0;
     if (TIFFGetField(file->tiff, TIFFTAG_XRESOLUTION, &x) &&
-        TIFFGetField(file->tiff, TIFFTAG_YRESOLUTION, &y))
-        io_set_resolution(&picture->metadata, x, y,
-                          short_tag(file->tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH));
+        TIFFGetField(file->tiff, TIFFTAG_YRESOLUTION, &y)) {
+        const unsigned unit = short_tag(file->tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+        const bool scale = unit == RESUNIT_NONE && (x != 1 || picture->metadata.imagej.size);
+        io_set_resolution(&picture->metadata, x, y, scale ? RESUNIT_INCH : unit);
+        picture->metadata.unitless = unit == RESUNIT_NONE;
+    }
 
-    /* ImageJ gives a stack beyond 4 GB one directory, and counts the pages in its description. */
-    const char *description = NULL, *count = NULL;
-    if (TIFFGetField(file->tiff, TIFFTAG_IMAGEDESCRIPTION, &description) &&
-        strncmp(description, "ImageJ=", 7) == 0)
-        count = strstr(description, "\nimages=");
-    if (count && strtoull(count + 8, NULL, 10) > picture->pages)
-        io_warn(file->source->options.warnings,
-                "its ImageJ description counts more pages than the %zu that it lists",
-                picture->pages);
-
+    if (short_tag(file->tiff, TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_CIELAB)
+        return TEXFFT_OK; /* Its profile does not describe the RGB that it becomes. */
     uint32_t size = 0;
     const void *profile = NULL;
     TIFFGetField(file->tiff, TIFFTAG_ICCPROFILE, &size, &profile);

@@ -49,19 +49,32 @@ static bool set_tags(TIFF *tiff, const io_picture *picture, io_encoding encoding
     return set_channels(tiff, picture);
 }
 
-static bool write_pages(TIFF *tiff, const io_picture *picture, io_encoding encoding,
+/* ImageJ reads a stack as one run of pixels. libtiff would put each page's directory after it, at
+ * the end of the file, so room is left for all the strips, and they are steered into it. */
+static bool write_pages(io_tiff_file *file, const io_picture *picture, io_encoding encoding,
                         unsigned char *strip, size_t strip_rows)
 {
     const size_t row_samples = picture->width * picture->channels;
+    const size_t bytes = (size_t)encoding.bits / 8, first = TIFFIsBigTIFF(file->tiff) ? 16 : 8;
+    const size_t end = first + io_picture_samples(picture) * bytes;
+    if (fseeko(file->stream, (off_t)end - 1, SEEK_SET) != 0 || putc(0, file->stream) == EOF ||
+        fflush(file->stream) != 0)
+        return false;
+    TIFF *tiff = file->tiff;
     for (size_t page = 0; page < picture->pages; page++) {
         if (!set_tags(tiff, picture, encoding, strip_rows))
             return false;
+        if (page == 0 && picture->metadata.imagej.size)
+            TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, picture->metadata.imagej.bytes);
         for (size_t top = 0; top < picture->height; top += strip_rows) {
             const size_t count = tf_min(strip_rows, picture->height - top) * row_samples;
             const size_t start = (page * picture->height + top) * row_samples;
             io_pack(strip, encoding, io_picture_run(picture, start, 1), count);
-            if (TIFFWriteEncodedStrip(tiff, (uint32_t)(top / strip_rows), strip,
-                                      (tmsize_t)count * (encoding.bits / 8)) < 0)
+            file->next_strip = first + start * bytes;
+            const tmsize_t written = TIFFWriteEncodedStrip(tiff, (uint32_t)(top / strip_rows),
+                                                           strip, (tmsize_t)(count * bytes));
+            file->next_strip = 0;
+            if (written < 0)
                 return false;
         }
         if (!TIFFWriteDirectory(tiff))
@@ -84,7 +97,7 @@ texfft_status io_tiff_write(const io_picture *picture, const io_sink *sink)
     TF_TRY(io_tiff_open(&file, big ? "w8" : "w"));
     unsigned char *strip = io_allocate(strip_rows * row_bytes);
     texfft_status status = strip ? TEXFFT_OK : TEXFFT_ERROR_OUT_OF_MEMORY;
-    if (strip && !write_pages(file.tiff, picture, sink->encoding, strip, strip_rows))
+    if (strip && !write_pages(&file, picture, sink->encoding, strip, strip_rows))
         status = IO_TIFF_FAIL(&file);
     free(strip);
     TIFFClose(file.tiff);

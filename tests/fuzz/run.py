@@ -4,9 +4,11 @@ The corpus lies beside the target. It is kept only when a time is given, so that
 always starts from the same place.
 """
 
+import gzip
 import io
 import os
 import shutil
+import struct
 import sys
 from pathlib import Path
 
@@ -48,6 +50,12 @@ def picture():
     yield saved(tifffile.imwrite, PIXELS.T.astype("f4"), photometric="separated", planarconfig=2)
     yield saved(tifffile.imwrite, PIXELS[..., :2].T, colormap=np.ones((3, 256), "u2"))
     yield saved(fits.writeto, PIXELS.astype("u2"))
+    yield saved(tifffile.imwrite, PIXELS[..., :3], photometric="cielab", metadata=None,
+                description="ImageJ=1\nimages=1\nunit=um\n")
+    yield gzip.compress(b"P5 2 1 255 ab", mtime=0)
+    for bits in (4, 8):
+        yield (struct.pack("<2s4I2i2H6I", b"BM", 0, 0, 118, 40, 6, 3, 1, bits, 8 // bits, *[0] * 5)
+               + bytes(range(64)) + bytes([0, 3, 1, 2, 0, 0, 2, 7, 0, 2, 1, 1, 0, 0, 1, 9, 0, 1]))
 
 
 def recipe():

@@ -4,6 +4,7 @@ import os
 import struct
 import subprocess
 import threading
+import gzip
 import unittest
 
 import numpy as np
@@ -25,6 +26,9 @@ class Damage(Case):
             yield name, content[:-26] if name.endswith("tga") else content  # Less its footer.
         for name in ("a.npy", "a.pfm", "a.hdr", "a.fits"):
             yield name, self.convert("a.png", name).read_bytes()
+        self.magick("a.png", "-type", "palette", "-compress", "rle", "bmp3:b.bmp")
+        yield "b.bmp", (self.folder / "b.bmp").read_bytes()
+        yield "a.gz", gzip.compress((self.folder / "a.ppm").read_bytes())
         np.save(self.folder / "stack.npy", noise((5, 4, 6), "f4"))
         yield "stack.tif", self.convert("stack.npy", "stack.tif").read_bytes()
 

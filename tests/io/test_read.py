@@ -1,5 +1,6 @@
 """Reads files that other programs wrote from known samples."""
 
+import gzip
 import io
 import itertools
 import struct
@@ -9,7 +10,7 @@ import unittest
 import numpy as np
 import tifffile
 from astropy.io import fits
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 from harness import Case, noise, planes, scaled
 
@@ -129,6 +130,14 @@ class Tiff(Case):
         picture.convert("YCbCr").save(self.folder / "a.tif")
         self.assert_close(self.read("a.tif"), planes(picture), 3.01 / 255)
 
+    def test_lab_matches_colour_management(self):
+        srgb, lab = ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB", 5000)
+        colours = Image.fromarray(noise((20, 20, 3)) // 2 + 64)
+        ImageCms.profileToProfile(colours, srgb, lab, outputMode="LAB").save(self.folder / "a.tif")
+        self.assert_close(self.read("a.tif"), planes(colours), 3.01 / 255)
+        grey = self.write(np.array([[[32768, 0, 0]]], "u2"), photometric="cielab")
+        self.assert_close(self.read(grey).ravel(), [0.46633] * 3, 1e-4)
+
     def test_premultiplied_alpha_is_divided_out(self):
         self.write(np.array([[[10, 20, 40, 40], [0, 0, 0, 0]]], "u1"), photometric="rgb",
                    extrasamples=["assocalpha"])
@@ -233,6 +242,42 @@ class Others(Case):
         for version in ("bmp", "bmp2", "bmp3"):
             self.magick("a.png", f"{version}:a.bmp")
             self.assert_close(self.read("a.bmp"), planes(samples))
+
+    def test_bmp_runs(self):
+        samples = np.repeat(noise((9, 7)), (1, 1, 1, 1, 260, 2, 5), 1)
+        Image.fromarray(samples).save(self.folder / "a.png")
+        self.magick("a.png", "-type", "palette", "-compress", "rle", "bmp3:a.bmp")
+        self.assertEqual((self.folder / "a.bmp").read_bytes()[30], 1)
+        wanted = np.frombuffer(self.magick("a.bmp", "-depth", "8", "gray:-"), "u1")
+        self.assert_close(self.read("a.bmp"), planes(wanted.reshape(samples.shape)))
+
+        def coded(bits, runs):
+            header = struct.pack("<2s4I2i2H6I", b"BM", 0, 0, 118, 40, 6, 3, 1, bits, 8 // bits,
+                                 len(runs), 0, 0, 16, 0)
+            return self.put("a.bmp", header + bytes(np.repeat(17 * np.arange(16, dtype="u1"), 4))
+                            + bytes(runs))
+
+        wanted = np.array([[0, 0, 0, 9, 0, 0], [7, 0, 0, 0, 0, 0], [1, 2, 1, 3, 4, 5]]) / 15
+        rest = [0, 0, 1, 7, 0, 2, 2, 1, 1, 9, 0, 1]
+        self.assert_close(self.read(coded(8, [0, 5, 1, 2, 1, 3, 4, 0, 1, 5] + rest)), wanted)
+        rest[3], rest[9] = 0x70, 0x90
+        self.assert_close(self.read(coded(4, [3, 0x12, 0, 3, 0x34, 0x50] + rest)), wanted)
+        for runs in ([9, 1, 0, 1], [0, 2, 0, 3, 1, 1, 0, 1], [0, 0] * 4 + [0, 1], [1, 16, 0, 1]):
+            self.assert_refused(coded(8, runs), "corrupt")
+
+    def test_gzip(self):
+        samples = noise((700, 900), "u2")
+        fits.writeto(self.folder / "a.fits.gz", samples, overwrite=True)
+        self.assert_close(self.read("a.fits.gz"), planes(samples))
+        members = gzip.compress(b"P5 2 1 ") + gzip.compress(b"255 \0\xff")
+        self.assert_close(self.read(self.put("a.gz", members)), [[0, 1]])
+        self.assert_refused(self.put("a.gz", members[:-8] + bytes(8)), "gzip file is corrupt")
+        self.assert_refused(self.put("a.gz", gzip.compress(bytes(5 << 20))), "--max-pixels",
+                            "max_pixels=100")
+
+    def test_a_last_axis_that_may_hold_channels_is_named(self):
+        np.save(self.folder / "a.npy", np.zeros((8, 9, 1)))
+        self.convert("a.npy", "b.npy", warning="taken as pages")
 
     def test_an_animation_gives_its_first_frame(self):
         frames = [Image.new("RGB", (4, 4), colour) for colour in ("red", "blue")]

@@ -92,6 +92,23 @@ class Write(Case):
             self.assert_close(got.info["dpi"], (300, 600), 0.0127)
         self.convert("in.tif", "a.ppm", warning="resolution")
 
+    def test_an_imagej_hyperstack_keeps_its_scale_and_axes(self):
+        samples = noise((3, 2, 5, 7), "u2")
+        tifffile.imwrite(self.folder / "in.tif", samples, imagej=True, resolution=(9.25, 9.25),
+                         metadata={"unit": "um", "spacing": 0.5, "axes": "ZCYX", "max": 900})
+        with tifffile.TiffFile(self.convert("in.tif", "a.tif", "float")) as got:
+            self.assert_same(got.asarray(), samples)
+            self.assertEqual((got.series[0].axes, got.imagej_metadata["unit"],
+                              got.imagej_metadata["spacing"]), ("ZCYX", "um", 0.5))
+            self.assertNotIn("max", got.imagej_metadata)
+            start = got.pages[0].dataoffsets[0]  # ImageJ reads on from here, with no gaps.
+            self.assertEqual((self.folder / "a.tif").read_bytes()[start:start + samples.nbytes],
+                             samples.tobytes())
+            tags = got.pages[0].tags
+            self.assertEqual(tags["XResolution"].value, (37, 4))
+            self.assertEqual(tags["ResolutionUnit"].value, 1)
+        self.convert("in.tif", "a.fits", warning="ImageJ's scale")
+
     def test_fits_header_survives(self):
         header = fits.Header({"OBJECT": "M31", "CRPIX1": 12.5, "CTYPE1": "RA---TAN"})
         fits.writeto(self.folder / "in.fits", noise((1, 1, 5, 7), "u2"), header, checksum=True)
