@@ -11,7 +11,7 @@ vec4 pixel(ivec2 p)
 {
     if (any(greaterThanEqual(p, size)))
         return vec4(0.0);
-    float noise = max(NOISE * fetch(brightest, ivec2(0)).x, 1e-30);
+    float noise = max(NOISE * fetch(brightest, ivec2(0)).x, 1e-36);
     float wanted = max(fetch(observed, p).x, 0.0), got = max(fetch(predicted, p).x, 0.0);
     return real((wanted - got) / (got + noise));
 }

@@ -1,6 +1,7 @@
 /* Counts and replaces NaN and infinite samples. */
 #include "io/finite.h"
 
+#include "io/bytes.h"
 #include "io/format.h"
 
 /* Numbers in the order [page][pixel][channel]. A complex array has two channels. */
@@ -87,4 +88,17 @@ texfft_status io_make_array_finite(io_array *array, const io_read_options *optio
                                  io_shape_count(shape) / pixels, pixels, array->is_complex ? 2 : 1,
                                  array->is_complex},
                        options);
+}
+
+double io_largest_magnitude(const float *values, size_t count)
+{
+    /* Without their signs, floats are ordered as their bits are, and this loop vectorises. */
+    int32_t largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        bits &= INT32_MAX;
+        largest = bits > largest ? bits : largest;
+    }
+    return io_float_value((uint64_t)largest, 32);
 }

@@ -169,6 +169,10 @@ static FILE *open_stream(io_output *output)
     const bool exists = stat(output->path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         return fopen(output->path, "wb");
+    /* A file that the shell opened may be a log, which renaming would replace. */
+    if (exists &&
+        (strncmp(output->path, "/dev/std", 8) == 0 || strncmp(output->path, "/dev/fd/", 8) == 0))
+        return fopen(output->path, "ab");
     output->target = follow_links(output->path);
     const int descriptor = output->target ? open_temporary(output) : -1;
     if (descriptor < 0)

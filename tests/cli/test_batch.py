@@ -1,9 +1,11 @@
 """Batches: names, bad files, clashes, progress, and outputs that are whole or untouched."""
 import contextlib
+import gzip
 import os
 import pathlib
 import pty
 import resource
+import shutil
 import signal
 import subprocess
 import unittest
@@ -32,6 +34,9 @@ class Batch(CommandTest):
         self.assertEqual(sorted(os.listdir("same")), ["a.b.JPG", "c.png"])
         self.texfft(f"filter a.b.JPG c.gif {LOWPASS} --out-dir other/ --format .tif")
         self.assertEqual(sorted(os.listdir("other")), ["a.b.tif", "c.tif"])
+        pathlib.Path("d.jpg.gz").write_bytes(gzip.compress(pathlib.Path("a.b.JPG").read_bytes()))
+        self.texfft(f"filter d.jpg.gz {LOWPASS} --out-dir plain -j2")
+        self.assertEqual(os.listdir("plain"), ["d.jpg"])
 
     def test_it_carries_on_and_lists_the_failures(self):
         for name in ("a.png", "cut.png", "z.png"):
@@ -57,10 +62,34 @@ class Batch(CommandTest):
                 ("convolve a.png sub/a.png --out-dir sub --replace", "would replace"),
                 ("filter a.png b.png --mask b.png --replace", "would replace"),
                 ("spectrum a.png out.png --radial ./out.png", "both be written"),
+                (f"filter a.png --out-dir new/.. {LOWPASS}", "would replace"),
+                ("descreen --save-recipe a.png b.png out.png", "writes text"),
                 ("descreen a.png out.png --save-recipe a.png", "would replace")):
             self.refuses(line, phrase, status=2)
         self.assertFalse(os.path.exists("out"))
         self.refuses(f"filter a.png --out-dir b.png {LOWPASS}", "b.png", "folder")
+
+    def test_a_report_to_standard_output_adds_to_a_log(self):
+        self.noise_picture("a.png")
+        log = pathlib.Path("log")
+        log.write_text("earlier\n")
+        with log.open("a") as stream:
+            subprocess.run([TEXFFT, *"spectrum a.png b.png -q --radial /dev/stdout".split()],
+                           stdout=stream, check=True)
+        self.assertEqual(log.read_text().splitlines()[:2], ["earlier", "frequency,power"])
+
+    def test_a_disk_that_is_really_full_and_holds_the_cache(self):
+        self.noise_picture("a.png")
+        os.mkdir("disk")
+        mount = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=4k none disk && "$@"', "-"]
+        if not shutil.which("unshare") or subprocess.run([*mount, "true"], check=False).returncode:
+            self.skipTest("no file system can be mounted")
+        script = f'echo old > disk/b.png; "$0" filter a.png disk/b.png {LOWPASS}; cat disk/b.png'
+        cache = dict.fromkeys(("XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR"), os.path.abspath("disk"))
+        result = subprocess.run([*mount, "sh", "-c", script, TEXFFT], env={**os.environ, **cache},
+                                capture_output=True, text=True, check=True)
+        self.assertIn("disk/b.png: cannot be written: no space left", result.stderr)
+        self.assertEqual(result.stdout, "old\n")
 
     def test_replace_works_in_place(self):
         before = self.noise_picture("a.png")

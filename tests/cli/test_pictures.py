@@ -101,6 +101,23 @@ class Filter(PictureTest):
         self.texfft("spectrum last.npy view.tif --square --depth 8")
         np.testing.assert_array_equal(tifffile.imread("views.tif")[-1], tifffile.imread("view.tif"))
 
+    def test_floats_that_are_clipped_are_counted(self):
+        np.save("in.npy", np.full((HEIGHT, WIDTH), 200, np.uint8))
+        self.assertIn(f"{HEIGHT * WIDTH} samples outside 0..1",
+                      self.texfft("filter in.npy out.png --lowpass 0.2").stderr)
+
+    def test_values_at_the_ends_of_single_precision(self):
+        np.save("huge.npy", np.where(PHOTO > 0.5, -3.4e38, PHOTO))
+        for call in ("filter huge.npy out.png --lowpass 0.2", "mri huge.npy out.png"):
+            self.refuses(call, "huge.npy", "3.4e+38", "overflow")
+        np.save("large.npy", PHOTO * 1e25)
+        self.refuses("convolve large.npy large.npy out.npy", "overflows", "large.npy")
+        np.save("psf.npy", np.ones((3, 3)))
+        self.texfft("deconvolve in.npy psf.npy out.npy --lucy 5")
+        np.save("faint.npy", PHOTO * 1e-28)
+        self.texfft("deconvolve faint.npy psf.npy sharp.npy --lucy 5")
+        self.assert_near(np.load("sharp.npy") * 1e28)
+
     def test_verbose_names_the_device_the_plans_and_the_times(self):
         result = self.texfft("filter in.npy out.npy --lowpass 0.2 --edge wrap -v --engine fragment")
         self.assertRegex(result.stderr, r"(?s)device 0: .*fragment engine.*processed in \d+ ms")

@@ -37,6 +37,7 @@ class Help(CommandTest):
     def test_a_wrong_call_exits_with_two(self):
         self.refuses("filtre a.png b.png", "did you mean filter?", status=2)
         self.refuses("filter a.png b.png --lowpas 0.1", "did you mean --lowpass?", status=2)
+        self.refuses("filter a.png b.png --precision double", "though fft has", status=2)
         self.refuses("filter a.png b.xyz --lowpass 0.1", "b.xyz", status=2)
 
     def test_user_text_is_escaped(self):

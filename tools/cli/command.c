@@ -31,6 +31,18 @@ static bool find_command(const char *word, cli_call *call, args_result *result)
     return args_fail(result, "there is no command '%.80s'", word);
 }
 
+/* Another command's flag is no slip of the finger, so a flag that looks like it would mislead. */
+static void name_owner(const cli_call *call, args_result *result)
+{
+    const char *word = result->unknown_flag;
+    for (const cli_command *const *command = cli_commands; word && *command; command++)
+        if (args_find_flag(&(*command)->syntax, word)) {
+            args_fail(result, "%s has no flag '%.80s', though %s has", call->command->syntax.name,
+                      word, (*command)->syntax.name);
+            return;
+        }
+}
+
 static bool assign_operands(cli_call *call, args_result *result)
 {
     const args_syntax *syntax = &call->command->syntax;
@@ -113,6 +125,7 @@ args_outcome cli_parse(size_t count, char **words, cli_call *call, args_result *
 
     const args_outcome outcome =
         args_parse(&call->command->syntax, count - 1, words + 1, &call->options, result);
+    name_owner(call, result);
     if (outcome != ARGS_RUN)
         return outcome;
     return assign_operands(call, result) && check_call(call, result) ? ARGS_RUN : ARGS_WRONG;

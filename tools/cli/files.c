@@ -2,7 +2,31 @@
 #include "files.h"
 
 #include "batch/jobs.h"
+#include "io/finite.h"
 #include "io/output.h"
+
+#include <float.h>
+#include <math.h>
+
+/* A transform sums a plane, with its mirror images or its margin. */
+enum { SUM_HEADROOM = 8 };
+
+static double largest_sample(const io_picture *picture)
+{
+    return picture->sample == IO_FLOAT32
+               ? io_largest_magnitude(picture->data, io_picture_bytes(picture) / sizeof(float))
+               : 1;
+}
+
+texfft_status cli_check_headroom(double largest, size_t pixels)
+{
+    if (largest * (double)pixels * SUM_HEADROOM <= FLT_MAX)
+        return TEXFFT_OK;
+    return TF_FAIL(TEXFFT_ERROR_INVALID,
+                   "its values reach %.3g, so their sum would overflow single precision; scale "
+                   "them, or if that value marks missing data, make it NaN for --fill-nan",
+                   largest);
+}
 
 texfft_status cli_read_picture(const cli_session *session, const char *path, bool weights,
                                io_picture *picture)
@@ -12,7 +36,8 @@ texfft_status cli_read_picture(const cli_session *session, const char *path, boo
     options.keep_zero = weights;
     TF_TRY(io_picture_read(picture, path, &options));
     cli_flush_warnings(path, &warnings);
-    return TEXFFT_OK;
+    return cli_about(path,
+                     cli_check_headroom(largest_sample(picture), picture->width * picture->height));
 }
 
 texfft_status cli_read_array(const cli_session *session, const char *path,
@@ -43,6 +68,9 @@ texfft_status cli_write_job(const cli_session *session, cli_job *job)
         return TEXFFT_OK;
     if (job->report.failed)
         return TF_OUT_OF_MEMORY();
+    if (!isfinite(largest_sample(&job->picture)))
+        return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "%s: the result overflows single precision",
+                       job->input);
     io_warnings warnings = {0};
     const io_write_options options = args_write_options(&session->options->shared, &warnings);
     TF_TRY(job->picture.data ? io_picture_write(&job->picture, job->output, &options)

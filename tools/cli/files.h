@@ -9,6 +9,10 @@ texfft_status cli_read_picture(const cli_session *session, const char *path, boo
 texfft_status cli_read_array(const cli_session *session, const char *path,
                              texfft_precision precision, io_array *array);
 
+/* Refuses values so large that the transform of a plane could overflow. Pictures are checked as
+ * they are read. */
+texfft_status cli_check_headroom(double largest, size_t pixels);
+
 /* A task's `read`, for a command that works on pictures. */
 texfft_status cli_read_job_picture(const cli_session *session, cli_job *job);
 

@@ -1,6 +1,7 @@
 /* texfft: Fourier work on picture and array files, with no window. */
 #include "arguments/help.h"
 #include "batch/batch.h"
+#include "batch/system.h"
 #include "common/print.h"
 #include "io/output.h"
 
@@ -73,6 +74,7 @@ static cli_exit dispatch(size_t count, char **words)
 int main(int argc, char **argv)
 {
     io_clean_up_on_signals();
+    cli_spare_a_full_cache();
     const cli_exit outcome = dispatch(argc > 0 ? (size_t)argc - 1 : 0, argv + 1);
 
     /* A result that never arrived is a failure, as when standard output is a full disk. */

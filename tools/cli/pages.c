@@ -73,7 +73,9 @@ texfft_status cli_map_pages(cli_session *session, cli_imaging *state, cli_job *j
 {
     TF_TRY(cli_open_imaging(session, state));
     io_picture result = like ? *like : job->picture;
-    if (job->output)
+    /* Floats stay floats until they are written, where any that are clipped get counted. */
+    const bool floats = !like && (result.metadata.floating || result.metadata.bits == 0);
+    if (job->output && !floats)
         result.sample = cli_stored_sample(session, &result, job->output);
     TF_TRY(each_page(state, job, result, function));
     result.data = job->picture.data;

@@ -36,8 +36,8 @@ texfft_status cli_open_imaging(cli_session *session, cli_imaging *state);
 void cli_describe_plans(cli_imaging *state, size_t width, size_t height, size_t channels);
 
 /* Runs the function on each page, and replaces the job's picture by the result. That has the fields
- * of `like`, or of the job's picture if it is null, and the samples that its file will store.
- * `like` owns no metadata. A page's result may overwrite its source. */
+ * of `like`, or of the job's picture if it is null, and the samples that its file will store, or
+ * floats if its source had. `like` owns no metadata. A page's result may overwrite its source. */
 texfft_status cli_map_pages(cli_session *session, cli_imaging *state, cli_job *job,
                             const io_picture *like, cli_page_function *function);
 

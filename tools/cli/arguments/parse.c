@@ -4,6 +4,7 @@
 #include "arguments/nearest.h"
 #include "arguments/value.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,7 +26,8 @@ static const char *command_name(const args_syntax *syntax)
 static bool names_flag(const char *word, const args_flag *flag)
 {
     if (word[1] != '-')
-        return flag->letter && word[1] == flag->letter && !word[2];
+        return flag->letter && word[1] == flag->letter &&
+               (!word[2] || (flag->type == ARGS_INTEGER && isdigit((unsigned char)word[2])));
     const size_t length = strcspn(word + 2, "=");
     return length == strlen(flag->name) && strncmp(word + 2, flag->name, length) == 0;
 }
@@ -44,6 +46,7 @@ const args_flag *args_find_flag(const args_syntax *syntax, const char *word)
 static bool refuse_flag(const args_syntax *syntax, const char *word, args_result *result)
 {
     const char *name = word + strspn(word, "-");
+    result->unknown_flag = word;
     args_nearest nearest = args_nearest_to(name, strcspn(name, "="));
     for (const args_flag *const *group = syntax->groups; *group; group++)
         for (const args_flag *flag = *group; flag->name; flag++)
@@ -66,7 +69,7 @@ static bool read_flag(const args_syntax *syntax, size_t count, char **words, siz
         return refuse_flag(syntax, word, result);
 
     const char *equals = strchr(word, '=');
-    const char *text = equals ? equals + 1 : NULL;
+    const char *text = word[1] != '-' && word[2] ? word + 2 : equals ? equals + 1 : NULL;
     if (flag->type == ARGS_SWITCH && text)
         return args_fail(result, "--%s takes no value", flag->name);
     if (flag->type != ARGS_SWITCH && !text) {

@@ -73,6 +73,7 @@ typedef enum args_outcome { ARGS_RUN, ARGS_HELP, ARGS_VERSION, ARGS_WRONG } args
 typedef struct args_result {
     char **operands; /* Within the caller's argv. */
     size_t operand_count;
+    const char *unknown_flag; /* The word that was refused for naming no flag, or null. */
     char error[400]; /* After ARGS_WRONG. It quotes the user's bytes, so print it as plain text. */
 } args_result;
 
@@ -83,7 +84,7 @@ typedef struct args_result {
 args_outcome args_parse(const args_syntax *syntax, size_t count, char **words, void *values,
                         args_result *result);
 
-/* The flag that `word` ("--name", "--name=value" or "-n") names, or null. */
+/* The flag that `word` ("--name", "--name=value", "-n" or "-n4") names, or null. */
 const args_flag *args_find_flag(const args_syntax *syntax, const char *word);
 
 /* Sets the error and returns false. */

@@ -16,7 +16,9 @@ cli_shape_words cli_shape_text(const io_shape *shape)
     for (int axis = 0; axis < shape->rank; axis++) {
         const size_t used = strlen(words.text);
         snprintf(words.text + used, sizeof words.text - used, "%zu%s", shape->size[axis],
-                 axis + 1 < shape->rank ? ", " : ")");
+                 axis + 1 < shape->rank ? ", "
+                 : axis == 0            ? ",)"
+                                        : ")");
     }
     return words;
 }

@@ -29,6 +29,7 @@ typedef struct batch {
     cli_jobs jobs;
     record *records; /* One for each job, touched only by the thread that holds the job. */
     void *state;
+    bool clashed;
     bool alone; /* Only one file is under way at a time. */
     double start;
     size_t settled; /* Guarded by the lock of stderr, like the progress line that shows it. */
@@ -64,8 +65,13 @@ static texfft_status begin(void *user)
         TF_TRY(b->task->prepare(b->session, b->state));
     TF_TRY(cli_open_gpu(b->session));
     const args_value *folder = &b->session->options->out_dir;
-    if (folder->given)
+    if (folder->given) {
         TF_TRY(cli_make_folder(folder->text));
+        /* A path through a new folder, such as new/.., leads somewhere only now. */
+        const texfft_status status = cli_check_clashes(b->session->call, &b->jobs);
+        b->clashed = status == TEXFFT_ERROR_INVALID;
+        TF_TRY(status);
+    }
     const char *report = cli_report_path(b->session->options);
     return report ? io_check_writable(report) : TEXFFT_OK;
 }
@@ -193,5 +199,5 @@ cli_exit cli_run_batch(cli_session *session)
     cli_free_jobs(&b.jobs);
     free(b.records);
     free(b.state);
-    return outcome;
+    return b.clashed ? CLI_WRONG_CALL : outcome;
 }

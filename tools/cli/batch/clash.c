@@ -84,6 +84,16 @@ static texfft_status check_pair(const cli_call *call, const use *writer, const u
                    other->path, own ? "; give --replace if you mean that" : "");
 }
 
+/* A forgotten value makes the flag swallow a picture's name, which text would then replace. */
+static texfft_status check_report(const cli_options *options)
+{
+    const char *path = cli_report_path(options);
+    if (!path || io_check_format(path, NULL) != TEXFFT_OK)
+        return TEXFFT_OK;
+    return TF_FAIL(TEXFFT_ERROR_INVALID, "%s writes text, but %s names a picture or an array",
+                   options->radial.given ? "--radial" : "--save-recipe", path);
+}
+
 texfft_status cli_check_clashes(const cli_call *call, const cli_jobs *jobs)
 {
     const char *const read_once[] = {call->companion, call->options.shared.mask.text,
@@ -108,5 +118,5 @@ texfft_status cli_check_clashes(const cli_call *call, const cli_jobs *jobs)
             status = check_pair(call, &list.at[first], &list.at[i]);
     }
     free(list.at);
-    return status;
+    return status == TEXFFT_OK ? check_report(&call->options) : status;
 }

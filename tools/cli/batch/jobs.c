@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *cli_base_name(const char *path)
 {
@@ -30,11 +31,22 @@ static const char *new_extension(const cli_call *call, const char *input)
     return write.depth == 32 ? "tif" : "png";
 }
 
+/* Results are not compressed, so that of m31.fits.gz is m31.fits. The caller frees the name. */
+static char *unwrapped_name(const char *input)
+{
+    char *name = strdup(cli_base_name(input)), *dot = name ? strrchr(name, '.') : NULL;
+    if (dot && dot != name && (strcasecmp(dot, ".gz") == 0 || strcasecmp(dot, ".fz") == 0))
+        *dot = '\0';
+    return name;
+}
+
 static char *name_in_folder(const cli_call *call, const char *input)
 {
+    char *name = unwrapped_name(input);
+    if (!name)
+        return NULL;
     const char *folder = call->options.out_dir.text;
-    const char *name = cli_base_name(input);
-    const char *extension = new_extension(call, input);
+    const char *extension = new_extension(call, name);
     const char *dot = strrchr(name, '.');
 
     tf_text path = {0};
@@ -45,6 +57,7 @@ static char *name_in_folder(const cli_call *call, const char *input)
         tf_text_printf(&path, ".%s", extension);
     if (path.failed)
         tf_text_free(&path);
+    free(name);
     return path.data;
 }
 

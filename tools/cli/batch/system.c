@@ -1,11 +1,14 @@
 /* Cores and folders. Built with _GNU_SOURCE, for the affinity mask where there is one. */
 #include "batch/system.h"
 
+#include "math/integer.h"
+
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 size_t cli_core_count(void)
@@ -46,4 +49,19 @@ texfft_status cli_make_folder(const char *path)
         return TF_FAIL(TEXFFT_ERROR_INVALID, "%s: cannot be the output folder: %s", path,
                        strerror(error));
     return TEXFFT_OK;
+}
+
+void cli_spare_a_full_cache(void)
+{
+    enum { LEAST_BYTES = 4 << 20 }; /* The index takes a third of it. */
+    const char *const folders[] = {getenv("MESA_SHADER_CACHE_DIR"), getenv("XDG_CACHE_HOME"),
+                                   getenv("HOME")};
+    for (size_t i = 0; i < TF_COUNT(folders); i++) {
+        struct statvfs disk;
+        if (!folders[i] || statvfs(folders[i], &disk) != 0)
+            continue;
+        if (disk.f_blocks > 0 && (double)disk.f_bavail * (double)disk.f_frsize < LEAST_BYTES)
+            setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+        return;
+    }
 }

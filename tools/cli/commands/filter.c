@@ -43,7 +43,8 @@ static texfft_status filter_page(cli_imaging *state, const cli_page *page)
 static texfft_status process(cli_session *session, void *state, cli_job *job)
 {
     TF_TRY(cli_map_pages(session, state, job, NULL, filter_page));
-    if (((cli_imaging *)state)->recipe.drop_mean && job->picture.sample != IO_FLOAT32)
+    if (((cli_imaging *)state)->recipe.drop_mean &&
+        cli_stored_sample(session, &job->picture, job->output) != IO_FLOAT32)
         cli_note("%s: warning: without the mean about half the values are negative, and integer "
                  "samples clip them; a float TIFF or .npy keeps them",
                  job->output);

@@ -1,6 +1,7 @@
 /* texfft mri: a picture from Cartesian k-space. */
 #include "arrays/rearrange.h"
 #include "files.h"
+#include "io/finite.h"
 #include "pages.h"
 
 static texfft_status read_kspace(const cli_session *session, cli_job *job)
@@ -16,6 +17,9 @@ static texfft_status read_kspace(const cli_session *session, cli_job *job)
         return TF_FAIL(TEXFFT_ERROR_INVALID,
                        "%s: k-space has the shape (H, W) or (coils, H, W), not %s", job->input,
                        cli_shape_text(shape).text);
+    const double largest =
+        io_largest_magnitude(job->array.data, io_array_bytes(&job->array) / sizeof(float));
+    TF_TRY(cli_about(job->input, cli_check_headroom(largest, io_shape_count(shape))));
     return cli_about(job->input, io_array_set_complex(&job->array, true));
 }
 
