@@ -1,5 +1,6 @@
-// A picture without the fitted waves. Wave 0 is its mean, which stays.
+// A picture less `share` times the fitted waves. Wave 0 is its mean, which stays.
 uniform sampler2D plane, fitted;
+uniform float share;
 
 vec4 pixel(ivec2 p)
 {
@@ -8,7 +9,7 @@ vec4 pixel(ivec2 p)
     int count = textureSize(fitted, 0).x;
     for (int i = 1; i < count; i++) {
         vec4 wave = fetch(fitted, ivec2(i, 0));
-        value -= dot(wave.zw, turn(dot(wave.xy, t)));
+        value -= share * dot(wave.zw, turn(dot(wave.xy, t)));
     }
     return real(value);
 }

@@ -4,12 +4,12 @@
 
 #include "imaging/marks.h"
 #include "imaging/pass.h"
+#include "imaging/smoothing.h"
 
 #include "cosine.glsl.h"
 #include "gain.glsl.h"
 #include "mean.glsl.h"
 #include "multiply.glsl.h"
-#include "smooth.glsl.h"
 #include "uncosine.glsl.h"
 
 enum { HALF_SPECTRUM, COSINES, CENTRED }; /* As in gain.glsl. */
@@ -167,20 +167,6 @@ imaging_filtered imaging_filter_inverse(imaging *gpu, imaging_transformed transf
     return result;
 }
 
-imaging_filtered imaging_smooth(imaging *gpu, imaging_filtered filtered,
-                                imaging_smoothing smoothing, imaging_size size)
-{
-    if (smoothing.level == 0)
-        return filtered;
-    const imaging_plane rough = imaging_assemble(gpu, filtered, size);
-    const imaging_plane smooth =
-        imaging_map(gpu, embedded_smooth_glsl, TEXFFT_R32F, size,
-                    UNIFORMS(U_PLANE("plane", rough), U_FLOAT("level", smoothing.level),
-                             U_INT("spacing", imaging_smoothing_spacing(smoothing))));
-    imaging_give(gpu, rough);
-    return (imaging_filtered){.plane = smooth};
-}
-
 /* ---- A whole picture ------------------------------------------------------------------------- */
 
 typedef struct filtering {
@@ -188,7 +174,6 @@ typedef struct filtering {
     imaging_placement placement;
     imaging_repair repair;
     imaging_gain gain;
-    imaging_smoothing smoothing;
 } filtering;
 
 static imaging_filtered filter_channel(imaging *gpu, void *user, int channel)
@@ -206,7 +191,7 @@ static imaging_filtered filter_channel(imaging *gpu, void *user, int channel)
     }
     imaging_give(gpu, input.plane);
     imaging_give(gpu, input.sum);
-    return imaging_smooth(gpu, result, job->smoothing, job->source->size);
+    return result;
 }
 
 void imaging_filter_texture(imaging *gpu, const imaging_texture *source,
@@ -221,11 +206,11 @@ void imaging_filter_texture(imaging *gpu, const imaging_texture *source,
         imaging_copy_channels(gpu, source, &target);
     } else {
         filtering job = {.source = source,
-                         .smoothing = recipe->smoothing,
                          .placement = imaging_filter_placement(gpu, source->size, recipe->edge),
                          .repair = imaging_repair_create(gpu, recipe, source->size)};
         job.gain = imaging_gain_create(gpu, recipe, mask, job.placement);
-        imaging_each_channel(gpu, source, job.gain.response, filter_channel, &job, &target);
+        imaging_each_channel_smoothed(gpu, source, job.gain.response, recipe->smoothing,
+                                      filter_channel, &job, &target);
     }
     imaging_download(gpu, &target, result);
 }

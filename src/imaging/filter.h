@@ -38,10 +38,6 @@ imaging_filtered imaging_filter_inverse(imaging *gpu, imaging_transformed transf
                                         const imaging_gain *gain, imaging_placement placement,
                                         imaging_size size);
 
-/* The last step, which takes the place of `filtered`. */
-imaging_filtered imaging_smooth(imaging *gpu, imaging_filtered filtered,
-                                imaging_smoothing smoothing, imaging_size size);
-
 /* imaging_filter() for a picture that is on the GPU already. */
 void imaging_filter_texture(imaging *gpu, const imaging_texture *source,
                             const imaging_recipe *recipe, imaging_plane mask,

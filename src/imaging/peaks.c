@@ -35,7 +35,7 @@ static double median(float *values, size_t count)
     return values[count / 2];
 }
 
-static double root_mean_square(const imaging_amplitudes *spectrum)
+double imaging_root_mean_square(const imaging_amplitudes *spectrum)
 {
     const imaging_size half = imaging_half(spectrum->size);
     double sum = 0;
@@ -170,6 +170,11 @@ static double ring_power(const imaging_amplitudes *spectrum, const imaging_peak 
 
 static const imaging_peak origin;
 
+double imaging_radial_power(const imaging_amplitudes *spectrum, double frequency)
+{
+    return ring_power(spectrum, &origin, frequency);
+}
+
 /* The same ring, moved inwards and outwards: a scene's straight edges make ridges along rays. */
 static double ridge_power(const imaging_amplitudes *spectrum, imaging_point at, double radius)
 {
@@ -227,7 +232,17 @@ bool imaging_highest_near(const imaging_amplitudes *spectrum, imaging_point at,
     return most > sqrt(visible_prominence) * background(spectrum, x, y, INFINITY);
 }
 
-static double separation(imaging_point a, imaging_point b)
+double imaging_height_at(const imaging_amplitudes *spectrum, imaging_point at)
+{
+    const long x = lround(floor(at.fx * spectrum->size.width));
+    const long y = lround(floor(at.fy * spectrum->size.height));
+    float most = 0;
+    for (int i = 0; i < 4; i++)
+        most = fmaxf(most, amplitude_at(spectrum, x + i % 2, y + i / 2));
+    return most;
+}
+
+double imaging_separation(imaging_point a, imaging_point b)
 {
     return fmin(hypot(remainder(a.fx - b.fx, 1), remainder(a.fy - b.fy, 1)),
                 hypot(remainder(a.fx + b.fx, 1), remainder(a.fy + b.fy, 1)));
@@ -242,7 +257,7 @@ static void measure_skirts(const imaging_amplitudes *spectrum, imaging_peaks *pe
         imaging_peak peak = peaks->peak[i];
         bool alone = true;
         for (size_t j = 0; alone && j < kept; j++)
-            alone = separation(peak.at, peaks->peak[j].at) >
+            alone = imaging_separation(peak.at, peaks->peak[j].at) >
                     fmax(bin, peak.impurity > 0.3 ? peaks->peak[j].radius / 2 : 0);
         if (!alone)
             continue;
@@ -253,17 +268,51 @@ static void measure_skirts(const imaging_amplitudes *spectrum, imaging_peaks *pe
     peaks->count = kept;
 }
 
+/* Marks the peak that is there already, or else adds this one. */
+static void confirm(imaging_peaks *peaks, imaging_peak peak)
+{
+    for (imaging_peak *other = peaks->peak; other < peaks->peak + peaks->count; other++)
+        if (imaging_separation(other->at, peak.at) < 2 * peaks->bin) {
+            other->convincing = true;
+            return;
+        }
+    peak.convincing = true;
+    insert(peaks, peak);
+}
+
+void imaging_add_slow_peaks(const imaging_amplitudes *flat, imaging_gain_at *gain, double rms,
+                            double strength, imaging_peaks *peaks)
+{
+    const double width = flat->size.width, height = flat->size.height;
+    const long across = lround(IMAGING_SLOW * width), down = lround(IMAGING_SLOW * height);
+    const double least = visible_amplitude * rms / (strength * strength);
+    for (long y = -down; y <= down; y++)
+        for (long x = y < 0; x <= across; x++) {
+            const float amplitude = amplitude_at(flat, x, y);
+            const imaging_point at = {(double)x / width, (double)y / height};
+            if (!(amplitude > 0.7 * least * gain(at)) || !is_summit(flat, x, y, amplitude) ||
+                hypot((double)x, (double)y) < least_cycles)
+                continue;
+            imaging_peak peak = describe(flat, x, y, background(flat, x, y, INFINITY));
+            peak.amplitude /= gain(peak.at);
+            if (frequency_of(peak.at) < IMAGING_SLOW && peak.prominence > visible_prominence &&
+                peak.amplitude > least && peak.impurity < 2.5)
+                confirm(peaks, peak);
+        }
+}
+
 void imaging_find_peaks(const imaging_amplitudes *spectrum, double strength, double crowded,
                         imaging_peaks *peaks)
 {
     const long width = spectrum->size.width, height = spectrum->size.height;
-    const double rms = root_mean_square(spectrum);
+    const double rms = imaging_root_mean_square(spectrum);
     /* Noise alone reaches 25 in a large picture, so strength lowers the thresholds towards that. */
     const double ease = 1 / (strength * strength);
     const double visible = 25 + (visible_prominence - 25) * ease;
     const double certain = fmax(visible, certain_prominence * ease * ease);
 
     peaks->count = 0;
+    peaks->bin = 1 / fmin(spectrum->size.width, spectrum->size.height);
     for (long y = -(height - 1) / 2; y <= height / 2; y++)
         for (long x = 0; x <= width / 2; x++) {
             const float amplitude = amplitude_at(spectrum, x, y);
@@ -284,70 +333,4 @@ void imaging_find_peaks(const imaging_amplitudes *spectrum, double strength, dou
             insert(peaks, peak);
         }
     measure_skirts(spectrum, peaks);
-}
-
-/* ---- Halftones ------------------------------------------------------------------------------- */
-
-static bool is_modulated(const imaging_peak *peak)
-{
-    return peak->prominence > 100 && peak->radius > 0.04 * frequency_of(peak->at);
-}
-
-/* Under a coarse screen the scene's own spectrum may hide a peak's skirt, but not its impurity. */
-static bool may_be_modulated(const imaging_peak *peak)
-{
-    return is_modulated(peak) || (peak->prominence > 100 && peak->impurity > 0.1);
-}
-
-/* A screen shows as two modulated peaks of one frequency: at right angles for a square grid of
- * dots, and at others for a hexagonal one, or for the lines of two inks. */
-double imaging_screen_frequency(const imaging_peaks *peaks)
-{
-    const size_t count = tf_min(peaks->count, 8);
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = i + 1; j < count; j++) {
-            const imaging_peak *a = &peaks->peak[i], *b = &peaks->peak[j];
-            const double fa = frequency_of(a->at), fb = frequency_of(b->at);
-            const double cosine = (a->at.fx * b->at.fx + a->at.fy * b->at.fy) / (fa * fb);
-            if ((is_modulated(a) || is_modulated(b)) && may_be_modulated(a) &&
-                may_be_modulated(b) && fabs(fa / fb - 1) < 0.08 && fabs(cosine) < 0.97 &&
-                b->amplitude > 0.4 * peaks->peak[0].amplitude)
-                return (fa + fb) / 2;
-        }
-    return 0;
-}
-
-/* A scene's power falls at least as f^-2.5, so whatever falls more slowly is the screen's residue.
- * Of the cutoffs near the screen's frequency, this takes the one with the least expected error. */
-imaging_parting imaging_screen_cutoff(const imaging_amplitudes *spectrum, double screen,
-                                      double factor)
-{
-    enum { RINGS = 128, CUTOFFS = 16 };
-    double f[RINGS], total[RINGS], scene[RINGS], bound = INFINITY;
-    for (int i = 0; i < RINGS; i++) {
-        f[i] = screen / 4 + (M_SQRT1_2 - screen / 4) * i / RINGS;
-        total[i] = ring_power(spectrum, &origin, f[i]);
-        bound = fmin(bound, total[i] * pow(f[i], 2.5));
-        scene[i] = bound / pow(f[i], 2.5);
-    }
-    double best = screen, least = INFINITY;
-    for (int k = 0; k < CUTOFFS; k++) {
-        const double cutoff = screen * (0.6 + 0.9 * k / (CUTOFFS - 1));
-        double error = 0;
-        for (int i = 0; i < RINGS; i++) {
-            const double gain = 1 / (1 + pow(f[i] / cutoff, 4));
-            error +=
-                f[i] * ((1 - gain) * (1 - gain) * scene[i] + gain * gain * (total[i] - scene[i]));
-        }
-        best = error < least ? cutoff : best;
-        least = fmin(least, error);
-    }
-    /* A ring's median power is ln 2 of its mean, and Parseval's theorem gives the rest. */
-    const double cutoff = best * factor;
-    double variance = 0;
-    for (int i = 0; i < RINGS; i++)
-        variance += 2 * M_PI * f[i] * (f[1] - f[0]) * (total[i] - scene[i]) /
-                    pow(1 + pow(f[i] / cutoff, 4), 2);
-    return (imaging_parting){cutoff,
-                             sqrt(variance * (double)imaging_area(spectrum->size) / (9 * M_LN2))};
 }

@@ -1,10 +1,15 @@
-/* Finding the peaks that a periodic pattern makes in a spectrum, and sizing the filter that removes
- * them. Knows no OpenGL. */
+/* Finding the peaks that a periodic pattern makes in a spectrum. Knows no OpenGL. */
 #pragma once
 
 #include "imaging/gpu.h"
 
+#include <math.h>
+
 enum { IMAGING_MAX_PEAKS = 512 };
+
+/* Below this frequency a scene can hide a wave, and its lines of text or bricks can pass for one.
+ */
+#define IMAGING_SLOW 0.08
 
 /* Half of a spectrum under Hann's window, scaled so that a wave on a bin reads as its amplitude. */
 typedef struct imaging_amplitudes {
@@ -26,12 +31,37 @@ typedef struct imaging_peak {
 /* Strongest first, and one of each mirrored pair. */
 typedef struct imaging_peaks {
     size_t count;
+    double bin; /* The coarser of the spectrum's two steps. */
     imaging_peak peak[IMAGING_MAX_PEAKS];
 } imaging_peaks;
+
+static inline double imaging_peak_frequency(const imaging_peak *peak)
+{
+    return hypot(peak->at.fx, peak->at.fy);
+}
+
+/* Whether one wave across the whole picture is a fair account of the peak. */
+static inline bool imaging_is_steady(const imaging_peak *peak)
+{
+    return peak->radius == 0 || peak->impurity < 0.3;
+}
+
+/* Between two frequencies, or one and the other's mirror image, allowing for aliasing. */
+double imaging_separation(imaging_point a, imaging_point b);
 
 /* Above the frequency `crowded`, where many peaks are to be expected, fainter ones count too. */
 void imaging_find_peaks(const imaging_amplitudes *spectrum, double strength, double crowded,
                         imaging_peaks *peaks);
+
+/* Of the picture, mean included. */
+double imaging_root_mean_square(const imaging_amplitudes *spectrum);
+
+typedef double imaging_gain_at(imaging_point f);
+
+/* Adds the slow waves that the scene hides in its spectrum, but not in `flat`, that of its flat
+ * areas. There a wave reads as `gain` times its amplitude. */
+void imaging_add_slow_peaks(const imaging_amplitudes *flat, imaging_gain_at *gain, double rms,
+                            double strength, imaging_peaks *peaks);
 
 /* Whether a wide skirt lies round this frequency, with or without a peak in it. */
 bool imaging_has_skirt(const imaging_amplitudes *spectrum, imaging_point at);
@@ -40,15 +70,8 @@ bool imaging_has_skirt(const imaging_amplitudes *spectrum, imaging_point at);
 bool imaging_highest_near(const imaging_amplitudes *spectrum, imaging_point at,
                           imaging_point *highest);
 
-/* The frequency of a halftone screen among the strongest peaks, or zero. */
-double imaging_screen_frequency(const imaging_peaks *peaks);
+/* The highest of the four bins round a frequency. */
+double imaging_height_at(const imaging_amplitudes *spectrum, imaging_point at);
 
-typedef struct imaging_parting {
-    double cutoff;
-    double residue; /* The RMS value of the screen's noise that still passes. */
-} imaging_parting;
-
-/* The low-pass, of order 2, that best parts a picture from its screen's residue, with its cutoff
- * then multiplied by `factor`. */
-imaging_parting imaging_screen_cutoff(const imaging_amplitudes *spectrum, double screen,
-                                      double factor);
+/* The median power of the bins of about this frequency, in all directions. */
+double imaging_radial_power(const imaging_amplitudes *spectrum, double frequency);

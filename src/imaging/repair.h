@@ -22,6 +22,10 @@ bool imaging_same_repair(const imaging_recipe *a, const imaging_recipe *b);
 /* `plane` is given back, unless there is nothing to do and it is the result. */
 imaging_plane imaging_repair_plane(imaging *gpu, const imaging_repair *repair, imaging_plane plane);
 
-/* The part of a plane's pixels that are exactly 0 or 1, and that are specks. The plane is kept. */
+/* imaging_refine_waves() through clipping, which hides the part `clipped` of the samples. */
+void imaging_refine_clipped_waves(imaging *gpu, const imaging_texture *source, double clipped,
+                                  imaging_waves *waves);
+
+/* The part of a plane's pixels that are clipped, and that are specks. The plane is kept. */
 double imaging_clipped_part(imaging *gpu, imaging_plane plane);
 double imaging_speckled_part(imaging *gpu, imaging_plane plane);

@@ -4,51 +4,86 @@
 #include "imaging/resolve.h"
 
 #include "imaging/analysis.h"
+#include "imaging/screen.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WAVES = 12, MOST_TRIALS = 3, STEPS_ALONE = 4, STEPS_IN_A_PAIR = 16 };
+enum {
+    MOST_WAVES = 12,
+    MOST_TRIALS = 3,
+    STEPS_ALONE = 4,
+    STEPS_IN_A_PAIR = 16,
+    WEIGHTED_STEPS = 6
+};
+
+/* Adds a plane's spectrum to `total`. Both are given back. */
+static imaging_plane add_spectrum(imaging *gpu, imaging_plane total, imaging_plane plane)
+{
+    total = imaging_accumulate(gpu, total,
+                               imaging_windowed_spectrum(gpu, plane, imaging_whole_box(plane.size),
+                                                         IMAGING_HANN_TAPER, false, plane.size));
+    imaging_give(gpu, plane);
+    return total;
+}
+
+static imaging_amplitudes read_amplitudes(imaging *gpu, const imaging_texture *source,
+                                          imaging_plane total)
+{
+    const imaging_amplitudes spectrum = {source->size, imaging_read(gpu, total)};
+    imaging_give(gpu, total);
+    /* A wave is shared between two bins, and the window halves it along each axis. */
+    const float scale =
+        (float)(8 / ((double)imaging_area(source->size) * sqrt(imaging_texture_colours(source))));
+    for (size_t i = 0; spectrum.values && i < imaging_area(total.size); i++)
+        spectrum.values[i] *= scale;
+    return spectrum;
+}
 
 imaging_amplitudes imaging_measure(imaging *gpu, const imaging_texture *source,
                                    const imaging_repair *repair, bool *speckled)
 {
-    const int colours = imaging_texture_colours(source);
     imaging_plane total = {0};
-    for (int channel = 0; channel < colours; channel++) {
+    for (int channel = 0; channel < imaging_texture_colours(source); channel++) {
         imaging_plane plane =
             imaging_repair_plane(gpu, repair, imaging_load_plain(gpu, source, channel));
         if (speckled && imaging_speckled_part(gpu, plane) > 0.003) {
             *speckled = true;
             plane = imaging_repair_plane(gpu, &(imaging_repair){.despeckle = true}, plane);
         }
-        total =
-            imaging_accumulate(gpu, total,
-                               imaging_windowed_spectrum(gpu, plane, imaging_whole_box(plane.size),
-                                                         IMAGING_HANN_TAPER, false, plane.size));
-        imaging_give(gpu, plane);
+        total = add_spectrum(gpu, total, plane);
     }
-    const imaging_amplitudes spectrum = {source->size, imaging_read(gpu, total)};
-    imaging_give(gpu, total);
-    /* A wave is shared between two bins, and the window halves it along each axis. */
-    const float scale = (float)(8 / ((double)imaging_area(source->size) * sqrt(colours)));
-    for (size_t i = 0; spectrum.values && i < imaging_area(total.size); i++)
-        spectrum.values[i] *= scale;
-    return spectrum;
+    return read_amplitudes(gpu, source, total);
 }
 
-static void refine(imaging *gpu, const imaging_texture *source, imaging_peaks *peaks)
+imaging_amplitudes imaging_measure_flat_areas(imaging *gpu, const imaging_texture *source,
+                                              const imaging_waves *known)
 {
-    imaging_waves waves = {0};
+    const imaging_repair repair = {.fit = imaging_fit_create(gpu, known, source->size)};
+    imaging_plane total = {0};
+    for (int channel = 0; channel < imaging_texture_colours(source); channel++) {
+        const imaging_plane rest =
+            imaging_repair_plane(gpu, &repair, imaging_load_plain(gpu, source, channel));
+        total = add_spectrum(gpu, total, imaging_pull(gpu, rest));
+        imaging_give(gpu, rest);
+    }
+    imaging_fit_give(gpu, repair.fit);
+    return read_amplitudes(gpu, source, total);
+}
+
+static void refine(imaging *gpu, const imaging_texture *source, bool weighted, imaging_peaks *peaks)
+{
+    imaging_waves waves = {.weighted = weighted};
     imaging_peak *owner[MOST_WAVES];
     for (size_t i = 0; i < peaks->count && i < MOST_WAVES; i++)
-        if (peaks->peak[i].radius == 0) {
+        if (weighted ? imaging_is_steady(&peaks->peak[i]) : peaks->peak[i].radius == 0) {
             owner[waves.count] = &peaks->peak[i];
             waves.frequency[waves.count++] = peaks->peak[i].at;
         }
     const size_t count = waves.count;
-    imaging_refine_waves(gpu, source, &waves);
+    for (int step = 0; step < (weighted ? WEIGHTED_STEPS : 1); step++)
+        imaging_refine_waves(gpu, source, &waves);
     for (size_t i = 0; i < count; i++)
         owner[i]->at = waves.frequency[i];
 }
@@ -65,15 +100,14 @@ static bool explains(imaging *gpu, const imaging_texture *source, const imaging_
     const bool explained = rest.values && !imaging_highest_near(&rest, peak->at, left) &&
                            !imaging_has_skirt(&rest, peak->at);
     free(rest.values);
-    imaging_give(gpu, repair.fit.waves);
-    imaging_give(gpu, repair.fit.inverse_gram);
+    imaging_fit_give(gpu, repair.fit);
     return explained;
 }
 
 static void try_as_waves(imaging *gpu, const imaging_texture *source, imaging_peaks *peaks,
                          imaging_peak *peak)
 {
-    imaging_waves waves = {1, {peak->at}};
+    imaging_waves waves = {.count = 1, .frequency = {peak->at}};
     if (!explains(gpu, source, peak, &waves, STEPS_ALONE, &waves.frequency[1])) {
         waves.count = 2;
         if (peaks->count == IMAGING_MAX_PEAKS ||
@@ -100,10 +134,11 @@ static bool is_doubtful(const imaging_peaks *peaks, const imaging_peak *peak, im
            (peak->radius > 0 || peak->impurity > 0.01);
 }
 
-void imaging_resolve(imaging *gpu, const imaging_texture *source, imaging_peaks *peaks)
+void imaging_resolve(imaging *gpu, const imaging_texture *source, bool distorted,
+                     imaging_peaks *peaks)
 {
-    refine(gpu, source, peaks);
-    if (imaging_screen_frequency(peaks) > 0)
+    refine(gpu, source, false, peaks);
+    if (distorted || imaging_screen_frequency(peaks) > 0)
         return;
     int trials = 0;
     for (size_t i = 0; i < peaks->count && trials < MOST_TRIALS; i++)
@@ -112,4 +147,10 @@ void imaging_resolve(imaging *gpu, const imaging_texture *source, imaging_peaks 
             try_as_waves(gpu, source, peaks, &peaks->peak[i]);
             trials++;
         }
+    /* The scene moves a wave that does not tower above it. */
+    bool low = false;
+    for (const imaging_peak *peak = peaks->peak; peak < peaks->peak + peaks->count; peak++)
+        low |= peak->convincing && peak->radius == 0 && peak->prominence < 3000;
+    if (low)
+        refine(gpu, source, true, peaks);
 }

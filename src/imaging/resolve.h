@@ -9,6 +9,11 @@
 imaging_amplitudes imaging_measure(imaging *gpu, const imaging_texture *source,
                                    const imaging_repair *repair, bool *speckled);
 
+/* The same for imaging_pull() of what the `known` waves leave. */
+imaging_amplitudes imaging_measure_flat_areas(imaging *gpu, const imaging_texture *source,
+                                              const imaging_waves *known);
+
 /* Improves the frequencies of the steady peaks. A peak that proves to be one or two steady waves
- * becomes those. */
-void imaging_resolve(imaging *gpu, const imaging_texture *source, imaging_peaks *peaks);
+ * becomes those, unless the waves are known to be `distorted`. */
+void imaging_resolve(imaging *gpu, const imaging_texture *source, bool distorted,
+                     imaging_peaks *peaks);

@@ -4,6 +4,7 @@
 #include "imaging/analysis.h"
 #include "imaging/descreen.h"
 #include "imaging/filter.h"
+#include "imaging/smoothing.h"
 
 #include <stdlib.h>
 
@@ -107,11 +108,8 @@ static void forward(imaging_session *session, const imaging_recipe *recipe)
 static imaging_filtered inverse(imaging *gpu, void *user, int channel)
 {
     const imaging_session *session = user;
-    const imaging_size size = session->source.size;
-    const imaging_filtered filtered =
-        imaging_filter_inverse(gpu, session->transformed[channel < SHOWN ? channel : SHOWN],
-                               &session->gain, session->placement, size);
-    return imaging_smooth(gpu, filtered, session->recipe.smoothing, size);
+    return imaging_filter_inverse(gpu, session->transformed[channel < SHOWN ? channel : SHOWN],
+                                  &session->gain, session->placement, session->source.size);
 }
 
 texfft_status imaging_session_apply(imaging_session *session, const imaging_recipe *recipe)
@@ -131,8 +129,8 @@ texfft_status imaging_session_apply(imaging_session *session, const imaging_reci
     glQueryCounter(session->stamps[EDIT_START], GL_TIMESTAMP);
     session->gain = imaging_gain_create(gpu, recipe, session->mask, session->placement);
     glQueryCounter(session->stamps[MASK_END], GL_TIMESTAMP);
-    imaging_each_channel(gpu, &session->source, session->gain.response, inverse, session,
-                         &session->result);
+    imaging_each_channel_smoothed(gpu, &session->source, session->gain.response, recipe->smoothing,
+                                  inverse, session, &session->result);
     glQueryCounter(session->stamps[EDIT_END], GL_TIMESTAMP);
     const texfft_status status = imaging_end(gpu);
     session->applied = status == TEXFFT_OK;

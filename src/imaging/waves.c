@@ -5,9 +5,12 @@
 
 #include "imaging/pass.h"
 
+#include "flatness.glsl.h"
 #include "wave_project.glsl.h"
+#include "wave_pull.glsl.h"
 #include "wave_slope.glsl.h"
 #include "wave_solve.glsl.h"
+#include "wave_step.glsl.h"
 #include "wave_subtract.glsl.h"
 
 #include <math.h>
@@ -70,7 +73,7 @@ static void solve(const float *f, size_t n, imaging_size size, double sign, doub
 
 imaging_fit imaging_fit_create(imaging *gpu, const imaging_waves *waves, imaging_size size)
 {
-    imaging_fit fit = {0};
+    imaging_fit fit = {.weighted = waves->weighted};
     if (waves->count == 0)
         return fit;
     /* The mean is fitted too, as wave 0, so that none of it is taken for a slow wave. */
@@ -94,8 +97,7 @@ imaging_fit imaging_fit_create(imaging *gpu, const imaging_waves *waves, imaging
     return fit;
 }
 
-/* A texel for each wave: its frequency and its two amplitudes. */
-static imaging_plane fit_amplitudes(imaging *gpu, imaging_fit fit, imaging_plane plane)
+imaging_plane imaging_fit_amplitudes(imaging *gpu, imaging_fit fit, imaging_plane plane)
 {
     imaging_plane step = imaging_map(
         gpu, embedded_wave_project_glsl, TEXFFT_RG32F,
@@ -109,52 +111,120 @@ static imaging_plane fit_amplitudes(imaging *gpu, imaging_fit fit, imaging_plane
     return step;
 }
 
-static imaging_plane subtract(imaging *gpu, imaging_plane fitted, imaging_plane plane)
+imaging_plane imaging_without_waves(imaging *gpu, imaging_plane fitted, double share,
+                                    imaging_plane plane)
 {
-    return imaging_map(gpu, embedded_wave_subtract_glsl, TEXFFT_R32F, plane.size,
-                       UNIFORMS(U_PLANE("plane", plane), U_PLANE("fitted", fitted)));
+    return imaging_map(
+        gpu, embedded_wave_subtract_glsl, TEXFFT_R32F, plane.size,
+        UNIFORMS(U_PLANE("plane", plane), U_PLANE("fitted", fitted), U_FLOAT("share", share)));
+}
+
+/* ---- Weighting ---------------------------------------------------------------------------------
+ * Plain least squares takes the scene's own share of a frequency for part of the wave, and that
+ * share is large when the wave is slow. But it comes from edges and texture. So the fit is improved
+ * by minimising the gradients that remain, weighted towards flat areas. The plain normal equations
+ * are near enough to that problem's to give each step. */
+
+imaging_plane imaging_pull(imaging *gpu, imaging_plane rest)
+{
+    const imaging_plane weights = imaging_map(gpu, embedded_flatness_glsl, TEXFFT_RG32F, rest.size,
+                                              UNIFORMS(U_PLANE("plane", rest)));
+    const imaging_plane sums = imaging_sum(gpu, weights);
+    const imaging_plane pull = imaging_map(
+        gpu, embedded_wave_pull_glsl, TEXFFT_R32F, rest.size,
+        UNIFORMS(U_PLANE("plane", rest), U_PLANE("weights", weights), U_PLANE("sums", sums)));
+    imaging_give(gpu, weights);
+    imaging_give(gpu, sums);
+    return pull;
+}
+
+double imaging_pull_gain(imaging_point f)
+{
+    return fmax(4 * (pow(sin(M_PI * f.fx), 2) + pow(sin(M_PI * f.fy), 2)), 1e-4);
+}
+
+imaging_plane imaging_improve_amplitudes(imaging *gpu, imaging_fit fit, imaging_plane fitted,
+                                         imaging_plane previous, imaging_plane rest)
+{
+    imaging_plane step = imaging_pull(gpu, rest);
+    imaging_replace(gpu, &step, imaging_fit_amplitudes(gpu, fit, step));
+    imaging_replace(gpu, &step,
+                    imaging_map(gpu, embedded_wave_step_glsl, TEXFFT_RGBA32F, fitted.size,
+                                UNIFORMS(U_PLANE("fitted", fitted), U_PLANE("previous", previous),
+                                         U_PLANE("pull", step))));
+    return step;
+}
+
+/* The plane without the waves, whose amplitudes go to *fitted. */
+static imaging_plane separate(imaging *gpu, imaging_fit fit, imaging_plane plane,
+                              imaging_plane *fitted)
+{
+    enum { WEIGHTED_STEPS = 2 };
+    *fitted = imaging_fit_amplitudes(gpu, fit, plane);
+    imaging_plane rest = imaging_without_waves(gpu, *fitted, 1, plane);
+    for (int step = 0; fit.weighted && step < WEIGHTED_STEPS; step++) {
+        imaging_replace(gpu, fitted, imaging_improve_amplitudes(gpu, fit, *fitted, *fitted, rest));
+        imaging_replace(gpu, &rest, imaging_without_waves(gpu, *fitted, 1, plane));
+    }
+    return rest;
 }
 
 imaging_plane imaging_subtract_waves(imaging *gpu, imaging_fit fit, imaging_plane plane)
 {
-    const imaging_plane fitted = fit_amplitudes(gpu, fit, plane);
-    const imaging_plane result = subtract(gpu, fitted, plane);
+    imaging_plane fitted;
+    const imaging_plane rest = separate(gpu, fit, plane, &fitted);
     imaging_give(gpu, fitted);
-    return result;
+    return rest;
+}
+
+/* ---- Frequencies ----------------------------------------------------------------------------- */
+
+void imaging_add_slopes(imaging *gpu, imaging_fit fit, imaging_plane plane, imaging_slopes *slopes)
+{
+    const imaging_size size = plane.size;
+    imaging_plane fitted;
+    imaging_replace(gpu, &plane, separate(gpu, fit, plane, &fitted));
+    if (fit.weighted)
+        imaging_replace(gpu, &plane, imaging_pull(gpu, plane));
+    imaging_replace(gpu, &plane,
+                    imaging_map(gpu, embedded_wave_slope_glsl, TEXFFT_RGBA32F,
+                                (imaging_size){fitted.size.width, size.height},
+                                UNIFORMS(U_PLANE("rest", plane), U_PLANE("fitted", fitted),
+                                         U_SIZE("size", size))));
+    imaging_replace(gpu, &plane, imaging_sum_columns(gpu, plane));
+    float *texels = imaging_read(gpu, plane);
+    for (size_t i = 1; texels && i < (size_t)fitted.size.width; i++)
+        for (size_t j = 0; j < 3; j++)
+            slopes->sums[i - 1][j] += texels[4 * i + j];
+    free(texels);
+    imaging_give(gpu, plane);
+    imaging_give(gpu, fitted);
+}
+
+void imaging_follow_slopes(imaging_waves *waves, const imaging_slopes *slopes, imaging_size size,
+                           double seen)
+{
+    /* pi times the mean of window * t^2, for t from -1/2 to 1/2. No step exceeds a quarter bin. */
+    const double stiffness = 1 / M_PI - 8 / pow(M_PI, 3);
+    for (size_t i = 0; i < waves->count; i++) {
+        const double *sums = slopes->sums[i];
+        imaging_point *f = &waves->frequency[i];
+        /* Flat areas may all lie far from the centre, so the step is halved. */
+        const double curvature =
+            seen * stiffness * sums[2] * (waves->weighted ? 2 * imaging_pull_gain(*f) : 1);
+        const double scale = fmax(curvature, 4 * hypot(sums[0], sums[1]));
+        if (curvature > 0)
+            *f = (imaging_point){remainder(f->fx + sums[0] / (scale * size.width), 1),
+                                 remainder(f->fy + sums[1] / (scale * size.height), 1)};
+    }
 }
 
 void imaging_refine_waves(imaging *gpu, const imaging_texture *source, imaging_waves *waves)
 {
-    const imaging_size size = source->size;
-    const imaging_fit fit = imaging_fit_create(gpu, waves, size);
-    double sums[IMAGING_MAX_STEADY][3] = {{0}};
-    for (int channel = 0; waves->count > 0 && channel < imaging_texture_colours(source);
-         channel++) {
-        imaging_plane step = imaging_load_plain(gpu, source, channel);
-        const imaging_plane fitted = fit_amplitudes(gpu, fit, step);
-        imaging_replace(gpu, &step, subtract(gpu, fitted, step));
-        imaging_replace(gpu, &step,
-                        imaging_map(gpu, embedded_wave_slope_glsl, TEXFFT_RGBA32F,
-                                    (imaging_size){fitted.size.width, size.height},
-                                    UNIFORMS(U_PLANE("rest", step), U_PLANE("fitted", fitted),
-                                             U_SIZE("size", size))));
-        imaging_replace(gpu, &step, imaging_sum_columns(gpu, step));
-        float *texels = imaging_read(gpu, step);
-        for (size_t i = 0; texels && i < waves->count; i++)
-            for (size_t j = 0; j < 3; j++)
-                sums[i][j] += texels[4 * (i + 1) + j];
-        free(texels);
-        imaging_give(gpu, step);
-        imaging_give(gpu, fitted);
-    }
-    /* pi times the mean of window * t^2, for t from -1/2 to 1/2. No step exceeds a quarter bin. */
-    const double stiffness = 1 / M_PI - 8 / pow(M_PI, 3);
-    for (size_t i = 0; i < waves->count; i++) {
-        const double curvature = stiffness * sums[i][2];
-        const double scale = fmax(curvature, 4 * hypot(sums[i][0], sums[i][1]));
-        imaging_point *f = &waves->frequency[i];
-        if (curvature > 0)
-            *f = (imaging_point){remainder(f->fx + sums[i][0] / (scale * size.width), 1),
-                                 remainder(f->fy + sums[i][1] / (scale * size.height), 1)};
-    }
+    const imaging_fit fit = imaging_fit_create(gpu, waves, source->size);
+    imaging_slopes slopes = {0};
+    for (int channel = 0; waves->count > 0 && channel < imaging_texture_colours(source); channel++)
+        imaging_add_slopes(gpu, fit, imaging_load_plain(gpu, source, channel), &slopes);
+    imaging_fit_give(gpu, fit);
+    imaging_follow_slopes(waves, &slopes, source->size, 1);
 }

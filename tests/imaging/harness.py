@@ -123,18 +123,3 @@ def best_blur(pixels, truth):
 def wave(shape, fx, fy, amplitude, phase=1.0):
     y, x = np.mgrid[:shape[0], :shape[1]]
     return amplitude * np.cos(2 * np.pi * (fx * x + fy * y) + phase)
-
-
-def halftone(truth, period, angles, softness=0.6, noise=0.01, fine=3):
-    """Prints each channel in round dots whose area is its tone, and scans the print."""
-    height, width, _ = np.atleast_3d(truth).shape
-    y, x = (np.mgrid[:height * fine, :width * fine] + 0.5) * 2 * np.pi / (fine * period)
-    scans = []
-    for tone, angle in zip(np.moveaxis(np.atleast_3d(truth), 2, 0), np.radians(angles)):
-        spot = (np.cos(x * np.cos(angle) + y * np.sin(angle)) +
-                np.cos(y * np.cos(angle) - x * np.sin(angle)))
-        levels = np.quantile(spot[::2, ::2], np.linspace(0, 1, 256))[to_bytes(tone)]
-        paper = np.kron(levels, np.ones((fine, fine))) > spot
-        scans.append(blur(paper.reshape(height, fine, width, fine).mean((1, 3)), softness))
-    scan = np.dstack(scans).reshape(truth.shape)
-    return to_bytes(scan + np.random.default_rng(1).normal(0, noise, scan.shape)) / 255

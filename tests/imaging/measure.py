@@ -3,7 +3,8 @@ import numpy as np
 from scipy import ndimage
 from skimage import restoration
 
-from harness import Driver, asset, best_blur, blur, halftone, psnr, to_bytes, wave
+from harness import Driver, asset, best_blur, blur, psnr, to_bytes, wave
+from patterns import SPOTS, dot_gain, halftone, jpeg, overprint
 from test_convolve import GAUSSIAN, STREAK
 from test_register import crop
 
@@ -23,6 +24,56 @@ def descreening(gpu):
             ('colour halftone', halftone(CAT, 5, [15, 75, 0]), CAT)):
         print(f'{name}: best blur {best_blur(degraded, truth):.1f} dB,',
               f'descreen {psnr(gpu.descreen(degraded), truth):.1f} dB')
+
+
+def crops(random, count):
+    pictures = CAMERA, CAT, asset('astronaut'), CAT.mean(2), asset('astronaut').mean(2)
+    for index in range(count):
+        picture = pictures[index % len(pictures)]
+        top, left = random.integers(np.array(picture.shape[:2]) - (299, 359))
+        yield picture[top:top + 300, left:left + 360]
+
+
+def random_print(truth, random):
+    period, angle = np.exp(random.uniform(np.log(3), np.log(10))), random.uniform(0, 90)
+    options = dict(softness=random.uniform(0, 1), spot=random.choice(list(SPOTS)))
+    if truth.ndim == 3 and random.random() < 0.5:
+        scan = overprint(truth, period, angle, **options)
+    else:
+        scan = halftone(truth, period, angle + np.array([15, 75, 0]), noise=0, **options)
+    scan = to_bytes(scan + random.normal(0, random.uniform(0, 0.04), scan.shape)) / 255
+    return jpeg(scan, int(random.integers(75, 96))) if random.random() < 0.3 else scan
+
+
+def random_waves(truth, random):
+    waves = 0
+    for _ in range(random.integers(1, 4)):
+        f, angle = np.exp(random.uniform(np.log(0.025), np.log(0.48))), random.uniform(0, np.pi)
+        waves += wave(truth.shape, f * np.cos(angle), f * np.sin(angle),
+                      random.uniform(0.04, 0.2), random.uniform(0, 2 * np.pi))
+    return (truth.T + waves.T).T
+
+
+def sweeps(gpu):
+    for name, count, wanted, degrade in (
+            ('halftones', 60, 1, random_print), ('waves', 30, 15, random_waves),
+            ('clipped waves', 20, 15, lambda *both: to_bytes(random_waves(*both)) / 255)):
+        random, gains = np.random.default_rng(7), []
+        for truth in crops(random, count):
+            degraded = degrade(truth, random)
+            gains.append(psnr(gpu.descreen(degraded), truth) - best_blur(degraded, truth))
+        print(f'{count} random {name}: median gain {np.median(gains):.1f} dB,',
+              f'least {min(gains):.1f} dB, {np.sum(np.array(gains) < wanted)} under {wanted} dB')
+
+
+def distorted_tones(gpu):
+    printed = dot_gain(CAMERA)
+    scan = halftone(printed, 4, [30])
+    result = gpu.descreen(scan)
+    for name, truth in ('photograph', CAMERA), ('tones as printed', printed):
+        print(f'dot gain, against the {name}: best blur {best_blur(scan, truth):.1f} dB,',
+              f'descreen {psnr(result, truth):.1f} dB')
+    print(f'dot gain: the tones as printed score {psnr(printed, CAMERA):.1f} dB')
 
 
 def deconvolution(gpu):
@@ -47,6 +98,6 @@ def registration(gpu):
 
 if __name__ == '__main__':
     driver = Driver()
-    for part in descreening, deconvolution, registration:
+    for part in descreening, sweeps, distorted_tones, deconvolution, registration:
         part(driver)
     driver.close()

@@ -7,11 +7,13 @@ import numpy as np
 import skimage.data
 from scipy import ndimage
 
-from harness import Case, Refused, asset, best_blur, blur, halftone, psnr, read, to_bytes, wave
+from harness import Case, Refused, asset, best_blur, blur, psnr, read, to_bytes, wave
+from patterns import halftone, overprint, scenery
 
 SHAPE = (256, 256)
 CAMERA = asset('camera').reshape(256, 2, 256, 2).mean((1, 3))
 ASTRONAUT = asset('astronaut').reshape(256, 2, 256, 2, 3).mean((1, 3))
+CAT = asset('chelsea')[20:276, 90:346].mean(2)
 
 
 class Patterns(Case):
@@ -37,6 +39,11 @@ class Patterns(Case):
             with self.subTest(waves=waves):
                 self.check(truth + sum(wave(truth.shape, *w) for w in waves), truth, 15)
                 self.assertEqual(self.gpu.answer['peaks'], len(waves))
+
+    def test_slow_waves_are_found_and_fitted_in_flat_areas(self):
+        for waves in (0.031, 0.022, 0.04), (0, 0.037, 0.1):
+            with self.subTest(waves=waves):
+                self.check(CAMERA + wave(SHAPE, *waves), CAMERA, 15)
 
     def test_clipped_interference(self):
         self.check(to_bytes(CAMERA + wave(SHAPE, 0.1734, 0.1167, 0.15)) / 255, CAMERA, 15)
@@ -64,9 +71,23 @@ class Patterns(Case):
         self.check((CAMERA > ranks).astype(float), CAMERA, 1)
 
     def test_overprinted_inks_leave_no_rosettes(self):
-        black = 1 - 0.6 * (1 - ASTRONAUT.max(2))
-        inks = halftone(np.dstack([ASTRONAUT / black[..., None], black]), 4, [15, 75, 0, 45], 0, 0)
-        self.check(blur(inks[..., :3] * inks[..., 3:], 0.6), ASTRONAUT, 1)
+        self.check(overprint(ASTRONAUT, 4), ASTRONAUT, 1)
+
+    def test_screens_that_resemble_plain_waves(self):
+        """Unequal peaks, a single peak, and a noisy scan that reaches black and white."""
+        for truth, period, options in ((CAMERA, 4.4, dict(spot='elliptical', softness=0)),
+                                       (CAT, 4.7, dict(spot='line', noise=0.04)),
+                                       (CAT, 9.3, dict(softness=1, noise=0.04))):
+            with self.subTest(**options):
+                self.check(halftone(truth, period, [20], **options), truth, 1)
+                self.assertTrue(self.gpu.answer['halftone'])
+
+    def test_a_halftone_among_text(self):
+        truth = read(Path(skimage.data.__file__).with_name('bw_text.png'))[:256, :256].mean(2)
+        truth[70:, 70:] = CAMERA[30:216, 50:236]
+        scan = truth.copy()
+        scan[70:, 70:] = halftone(truth[70:, 70:], 4.6, [45])
+        self.check(scan, truth, 1)
 
     def test_the_recipe_cleans_another_page(self):
         degraded = CAMERA + wave(SHAPE, 0.1234, 0.1567, 0.1)
@@ -97,6 +118,8 @@ class Patterns(Case):
         self.assertGreater(tallest_peak(degraded), 200)
         self.assertLess(tallest_peak(result), 8)
         self.assertLess(result[:100].std(), 0.03, 'the sky is even')
+        self.assertLess(result[:90].std(), 1.5 / 255, 'and has no texture')
+        self.assertNotIn('lowpass', self.gpu.answer['recipe'], 'without any blurring')
         smooth = [ndimage.gaussian_filter(pixels, 4).ravel() for pixels in (result, degraded)]
         self.assertGreater(np.corrcoef(smooth)[0, 1], 0.99)
 
@@ -113,6 +136,29 @@ class CleanPictures(Case):
     def test_bricks_and_lines_of_text_are_scenery(self):
         for name in 'brick', 'page':
             self.check(to_bytes(read(Path(skimage.data.__file__).with_name(name + '.png'))))
+
+    def test_fine_bricks_are_scenery(self):
+        bricks = read(Path(skimage.data.__file__).with_name('brick.png'))
+        self.check(to_bytes(bricks.reshape(128, 4, 128, 4).mean((1, 3))))
+
+    def test_tiles_with_no_picture_beneath(self):
+        self.check(to_bytes(read(Path(skimage.data.__file__).with_name('chessboard_GRAY.png'))))
+        light = np.linspace(0.8, 1, 256)
+        for kind, period, perspective in (('chessboard', 16, 0), ('chessboard', 30, 0.3),
+                                          ('bricks', 14, 0)):
+            with self.subTest(kind=kind, period=period):
+                tiles = scenery(kind, SHAPE, period, 7, perspective)
+                self.check(to_bytes(light * (0.2 + 0.6 * tiles)))
+
+    def test_a_pattern_in_a_part_of_the_picture(self):
+        y, x = np.mgrid[:256, :256]
+        for kind, period, part in (('fence', 8, y > 140), ('bricks', 7, x < 128),
+                                   ('fabric', 5, np.hypot(x - 110, y - 150) < 60)):
+            with self.subTest(kind=kind):
+                pixels = to_bytes(np.where(part, 0.25 + 0.4 * scenery(kind, SHAPE, period), CAT))
+                self.check(pixels)
+                self.gpu.descreen(pixels, 3)
+                self.assertGreater(self.gpu.answer['peaks'], 0, 'strength overrules this')
 
     def test_nothing_to_look_at(self):
         for pixels in np.zeros(SHAPE), np.full(SHAPE, 0.3), np.random.default_rng(1).random(SHAPE):

@@ -134,6 +134,20 @@ class Gains(Case):
         result = self.gpu.filter(pixels, {'smoothing': {'level': 0.1, 'spacing': 2}})
         self.assertClose(result[:, :-4], wanted[:, :-4], 0.005)
 
+    def test_smoothing_shares_edges_between_colours(self):
+        grey = np.full(SHAPE, 0.2) + wave(SHAPE, 0.125, 0, 0.02, 0)
+        grey[10:] += 0.6
+        recipe = {'smoothing': {'level': 0.1}}
+        pixels = np.dstack([grey] * 3)
+        self.assertClose(self.gpu.filter(pixels, recipe),
+                         self.gpu.filter(grey, recipe)[..., None], 1e-5)
+        # Alone, blue's step would be taken for a ripple.
+        pixels[..., 2] = 0.5
+        pixels[10:, :, 2] += 0.05
+        together, alone = (np.diff(self.gpu.filter(given, recipe), axis=0)[9]
+                           for given in (pixels, pixels[..., 2].copy()))
+        self.assertGreater(together[:, 2].min(), 2 * alone.max())
+
     def test_stripes(self):
         truth = asset('camera')[::2, ::2]
         striped = truth + np.random.default_rng(1).normal(0, 0.05, (256, 1))
