@@ -99,13 +99,20 @@ static void try_unclipping(imaging *gpu, const imaging_texture *source, double s
     if (clipped < 0.002 || clipped > 0.7)
         return;
     imaging_waves waves = {0};
-    for (size_t i = 0; i < peaks->count && i < MOST_WAVES &&
-                       peaks->peak[i].amplitude > 0.25 * strongest.amplitude;
-         i++)
-        waves.frequency[waves.count++] = peaks->peak[i].at;
+    size_t strong = 0;
+    while (strong < peaks->count && strong < MOST_WAVES &&
+           peaks->peak[strong].amplitude > 0.25 * strongest.amplitude)
+        waves.frequency[waves.count++] = peaks->peak[strong++].at;
+    /* A weaker peak is a wave too, unless clipping could have made it. */
+    for (size_t i = strong; i < peaks->count && waves.count < MOST_WAVES; i++) {
+        const imaging_peak *peak = &peaks->peak[i];
+        if (peak->convincing && peak->radius == 0 && peak->amplitude > 0.08 * strongest.amplitude &&
+            !imaging_is_combination(peaks, peak, strong))
+            waves.frequency[waves.count++] = peak->at;
+    }
     bool speckled = false;
     imaging_amplitudes rest = unclipped_spectrum(gpu, source, &waves, &speckled);
-    recipe->unclip = imaging_ok(gpu) && clipping_explains(peaks, waves.count, &rest, speckled);
+    recipe->unclip = imaging_ok(gpu) && clipping_explains(peaks, strong, &rest, speckled);
     if (recipe->unclip && clipped > heavy_clipping) {
         for (int i = 0; i < REFINEMENTS; i++)
             imaging_refine_clipped_waves(gpu, source, clipped, &waves);
@@ -124,6 +131,7 @@ static void try_unclipping(imaging *gpu, const imaging_texture *source, double s
         imaging_find_peaks(&rest, strength, INFINITY, peaks);
         const imaging_repair repair = imaging_repair_create(gpu, recipe, source->size);
         imaging_drop_coarse(gpu, source, &repair, strength, peaks);
+        imaging_drop_local(gpu, source, strength, peaks);
     }
     free(rest.values);
 }

@@ -189,14 +189,18 @@ static imaging_plane without(imaging *gpu, imaging_plane plane, const imaging_wa
     return result;
 }
 
-static double roughness(imaging *gpu, imaging_plane plane)
+/* The change in roughness, as a part of what it was. */
+static double roughening(imaging *gpu, imaging_plane observed, imaging_plane before,
+                         imaging_plane after)
 {
-    const imaging_plane terms = imaging_map(gpu, embedded_roughness_glsl, TEXFFT_R32F, plane.size,
-                                            UNIFORMS(U_PLANE("plane", plane)));
+    const imaging_plane terms =
+        imaging_map(gpu, embedded_roughness_glsl, TEXFFT_RG32F, before.size,
+                    UNIFORMS(U_PLANE("observed", observed), U_PLANE("before", before),
+                             U_PLANE("after", after)));
     double sum[4];
     imaging_read_texel(gpu, imaging_sum(gpu, terms), sum);
     imaging_give(gpu, terms);
-    return sum[0];
+    return (sum[1] - sum[0]) / fmax(sum[0], 1e-30);
 }
 
 /* A peak is its own first harmonic. */
@@ -237,9 +241,11 @@ static imaging_waves family_waves(const imaging_peaks *peaks, const int *family,
     return waves;
 }
 
-/* Adds to change[n] what subtracting family n does to one channel's roughness. */
-static void try_families(imaging *gpu, imaging_plane plane, const imaging_peaks *peaks,
-                         const int *family, int families, double *change)
+/* Adds to change[n] what subtracting family n does to one channel's roughness. `plane` is
+ * the channel repaired. Both are given back. */
+static void try_families(imaging *gpu, imaging_plane observed, imaging_plane plane,
+                         const imaging_peaks *peaks, const int *family, int families,
+                         double *change)
 {
     /* The fine patterns go first, or they would hide the flat areas. */
     const imaging_waves fine = family_waves(peaks, family, 0);
@@ -249,7 +255,7 @@ static void try_families(imaging *gpu, imaging_plane plane, const imaging_peaks 
         imaging_give(gpu, raw);
     }
     /* So does one slow wave for another, and those that fail are tried again without it. */
-    double before = roughness(gpu, plane), result[IMAGING_MAX_PEAKS + 1] = {0};
+    double result[IMAGING_MAX_PEAKS + 1] = {0};
     bool retry = true;
     for (int round = 0; round < 2 && retry; round++) {
         retry = false;
@@ -258,11 +264,9 @@ static void try_families(imaging *gpu, imaging_plane plane, const imaging_peaks 
                 continue;
             const imaging_waves waves = family_waves(peaks, family, number);
             const imaging_plane trial = without(gpu, plane, &waves);
-            const double after = roughness(gpu, trial);
-            result[number] = (after - before) / fmax(before, 1e-30);
-            if (after < before) {
+            result[number] = roughening(gpu, observed, plane, trial);
+            if (result[number] < 0) {
                 imaging_replace(gpu, &plane, trial);
-                before = after;
                 retry = true;
             } else {
                 imaging_give(gpu, trial);
@@ -271,6 +275,7 @@ static void try_families(imaging *gpu, imaging_plane plane, const imaging_peaks 
     }
     for (int number = 1; number <= families; number++)
         change[number] += result[number];
+    imaging_give(gpu, observed);
     imaging_give(gpu, plane);
 }
 
@@ -292,7 +297,7 @@ static void drop_roughening(imaging *gpu, const imaging_texture *source,
     }
     const int families = group_families(peaks, source->size, limit, family);
     for (int channel = 0; families > 0 && channel < imaging_texture_colours(source); channel++)
-        try_families(gpu,
+        try_families(gpu, imaging_load_plain(gpu, source, channel),
                      imaging_repair_plane(gpu, repair, imaging_load_plain(gpu, source, channel)),
                      peaks, family, families, change);
     size_t kept = 0;

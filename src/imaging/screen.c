@@ -65,6 +65,16 @@ static bool has_cross_term(const imaging_peaks *peaks, const imaging_peak *a, co
     return false;
 }
 
+/* Three inks of lines have a peak each, all of one frequency. */
+static bool has_third(const imaging_peaks *peaks, const imaging_peak *a, const imaging_peak *b)
+{
+    for (const imaging_peak *peak = peaks->peak; peak < peaks->peak + peaks->count; peak++)
+        if (peak != a && peak != b && is_sharp(peak) && peak->amplitude > 0.4 * a->amplitude &&
+            fabs(imaging_peak_frequency(peak) / imaging_peak_frequency(a) - 1) < 0.01)
+            return true;
+    return false;
+}
+
 /* `b` is the weaker, by far for elliptical dots. */
 static bool form_a_screen(const imaging_peaks *peaks, const imaging_peak *a, const imaging_peak *b)
 {
@@ -73,12 +83,14 @@ static bool form_a_screen(const imaging_peaks *peaks, const imaging_peak *a, con
     const double mismatch = fabs(fa / fb - 1);
     if (!is_sharp(a) || !is_sharp(b) || mismatch > 0.08 || cosine > 0.97)
         return false;
-    if (b->amplitude > 0.4 * a->amplitude && (is_modulated(a) || is_modulated(b)) &&
-        may_be_modulated(a) && may_be_modulated(b))
+    const bool modulated = is_modulated(a) || is_modulated(b);
+    if (modulated && b->amplitude > 0.4 * a->amplitude &&
+        ((may_be_modulated(a) && may_be_modulated(b)) ||
+         (mismatch < 0.01 && has_third(peaks, a, b))))
         return true;
     const bool regular = mismatch < 0.02 && (cosine < 0.03 || fabs(cosine - 0.5) < 0.03);
     return regular && b->amplitude > 0.1 * a->amplitude &&
-           (is_modulated(a) || is_modulated(b) || has_cross_term(peaks, a, b));
+           (modulated || has_cross_term(peaks, a, b));
 }
 
 double imaging_screen_frequency(const imaging_peaks *peaks)

@@ -48,6 +48,15 @@ class Patterns(Case):
     def test_clipped_interference(self):
         self.check(to_bytes(CAMERA + wave(SHAPE, 0.1734, 0.1167, 0.15)) / 255, CAMERA, 15)
 
+    def test_a_faint_wave_beside_a_clipped_one(self):
+        waves = wave(SHAPE, 0.05, -0.397, 0.19) + wave(SHAPE, 0.043, 0.035, 0.04)
+        self.check(to_bytes(CAMERA + waves) / 255, CAMERA, 15)
+
+    def test_interference_over_a_fence(self):
+        truth = CAT.copy()
+        truth[140:] = 0.2 + 0.6 * scenery('fence', SHAPE, 8)[140:]
+        self.check(truth + wave(SHAPE, 0.171, 0.093, 0.1), truth, 15)
+
     def test_moire_in_one_colour(self):
         degraded = ASTRONAUT.copy()
         degraded[..., 2] += wave(SHAPE, 0.211, 0.05, 0.1) + wave(SHAPE, 0.2, 0.071, 0.1)
