@@ -92,8 +92,8 @@ static inline int imaging_smoothing_spacing(imaging_smoothing smoothing)
 typedef struct imaging_recipe {
     imaging_edge edge;
     bool drop_mean;
-    /* Samples of exactly 0 or 1 count as clipped: steady waves are fitted through them, and what
-     * they hid is restored from their neighbours. */
+    /* Samples of 0 or 1, or one 8-bit level from those, count as clipped: steady waves are fitted
+     * through them, and what they hid is restored from their neighbours. */
     bool unclip;
     bool despeckle; /* Lone pixels far from their neighbours are replaced. */
     imaging_smoothing smoothing;

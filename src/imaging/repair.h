@@ -26,6 +26,6 @@ imaging_plane imaging_repair_plane(imaging *gpu, const imaging_repair *repair, i
 void imaging_refine_clipped_waves(imaging *gpu, const imaging_texture *source, double clipped,
                                   imaging_waves *waves);
 
-/* The part of a plane's pixels that are clipped, and that are specks. The plane is kept. */
+/* The part of a plane's pixels that are exactly 0 or 1, and that are specks. The plane is kept. */
 double imaging_clipped_part(imaging *gpu, imaging_plane plane);
 double imaging_speckled_part(imaging *gpu, imaging_plane plane);

@@ -128,7 +128,7 @@ void imaging_drop_local(imaging *gpu, const imaging_texture *source, double stre
         if (first && peak->amplitude < 0.6 * first->amplitude)
             break;
         /* Harmonics fade where their wave does not, so that wave speaks for them. */
-        place places[PLACES];
+        place places[PLACES] = {{0}};
         if (!is_impure(peak) ||
             (!first && peaks->peak[0].convincing && imaging_is_combination(peaks, peak, i)) ||
             !look(gpu, source, peak, places) ||
@@ -171,7 +171,7 @@ static bool is_tiling(imaging *gpu, const imaging_texture *source, double streng
     const double f = imaging_peak_frequency(base) * strength;
     if (f < fmin(fmax(16 * peaks->bin, 1.0 / 32), IMAGING_SLOW))
         return true;
-    place places[PLACES];
+    place places[PLACES] = {{0}};
     return f < 0.1 && look(gpu, source, base, places) &&
            summarise(places, base, true).contrast <
                (imaging_screen_frequency(peaks) > 0 ? 0.12 : 0.25);

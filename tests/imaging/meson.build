@@ -27,6 +27,7 @@ imaging_driver = executable('imaging-driver', 'driver.c', dependencies: imaging_
 # A test's name, the driver's argument, and what it runs. Both engines share the operations, so a few
 # cases are enough for each wrapper.
 each_wrapper = ['test_filter.Pixels', 'test_filter.Gains.test_mask_picture',
+  'test_filter.Gains.test_smoothing_shares_edges_between_colours',
   'test_convolve.Wiener.test_matches_scikit_image',
   'test_convolve.Lucy.test_wrap_is_the_textbook_iteration',
   'test_spectrum.Spectrum.test_each_part_is_centred_as_numpy']
