@@ -9,10 +9,14 @@
 layout(PORT_FORMAT, binding = 0) uniform image2D port_image;
 #elif PORT_TEXTURE
 layout(binding = PORT_BINDING) uniform sampler2D port_texture;
-#elif PORT_WRITTEN
-layout(std430, binding = PORT_BINDING) writeonly buffer port_block { PORT_VALUE port_data[]; };
 #else
-layout(std430, binding = PORT_BINDING) readonly buffer port_block { PORT_VALUE port_data[]; };
+layout(std430, binding = PORT_BINDING) PORT_ACCESS buffer port_block { PORT_VALUE port_data[]; };
+#endif
+
+#if PORT_ORDER == 0
+#define PORT_AT time_at
+#else
+#define PORT_AT frequency_at
 #endif
 
 // A line's offset in a buffer, or its row in a texture, but for the position.
@@ -23,8 +27,8 @@ uint port_base[2];
 
 void port_aim(uint member)
 {
-    uvec4 at = line[member].at;
-    port_base[member] = ORIGINS[PORT_BINDING] + PORT_TERM(at.x, x) + PORT_TERM(at.y, y) +
+    uvec4 at = line[member].PORT_AT;
+    port_base[member] = ORIGINS[PORT_INDEX] + PORT_TERM(at.x, x) + PORT_TERM(at.y, y) +
                         PORT_TERM(at.z, z) + PORT_TERM(at.w, w);
 }
 
@@ -84,12 +88,12 @@ ivec2 port_texel(uint member, uint position)
     uvec4 along = uvec4(0u);
     along.AXIS = PORT_FOLD(position);
     uint row = port_base[member] + along.AXIS * PORT_STRIDE.AXIS;
-    return ivec2(port_corner + uvec2(line[member].at.w + along.w, row));
+    return ivec2(port_corner + uvec2(line[member].PORT_AT.w + along.w, row));
 }
 
 uint port_channel(uint member)
 {
-    return line[member].at.x % PORT_TILE.x * (PORT_REAL == 1 ? 1u : 2u);
+    return line[member].PORT_AT.x % PORT_TILE.x * (PORT_REAL == 1 ? 1u : 2u);
 }
 #endif
 

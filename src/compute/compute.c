@@ -2,30 +2,33 @@
 #include "compute/compute.h"
 
 #include "compute/describe.h"
+#include "compute/record.h"
 #include "compute/runner.h"
 #include "compute/tuner.h"
-#include "gl/trial.h"
 
 #include <stdlib.h>
 
-static texfft_status choose(tf_device *device, tf_planner *planner, bool tune, tf_choice *choice)
+/* A tuned record serves every plan. The caller frees *planner, even after a failure. */
+static texfft_status choose(tf_device *device, const tf_problem *problem, bool tune,
+                            tf_planner **planner, tf_choice *choice)
 {
-    if (tf_choice_load(device, TF_CHOICE_KIND, planner->problem, choice, sizeof *choice))
+    TF_TRY(tf_record_load(device, problem, true, planner, choice));
+    if (!*planner && !tune)
+        TF_TRY(tf_record_load(device, problem, false, planner, choice));
+    if (*planner)
         return TEXFFT_OK;
-    *choice = (tf_choice){0};
-    if (tune) {
-        TF_TRY(tf_tune(device, planner, choice));
-        tf_choice_store(device, TF_CHOICE_KIND, planner->problem, choice, sizeof *choice);
-    }
+
+    const tf_target target = tf_device_target(device);
+    TF_TRY(tf_planner_create(problem, &target, planner));
+    if (tune)
+        TF_TRY(tf_tune(device, *planner, choice));
+    tf_record_store(device, *planner, *choice, tune);
     return TEXFFT_OK;
 }
 
-static texfft_status build(tf_device *device, tf_planner *planner, bool tune, void **plan,
+static texfft_status build(tf_device *device, const tf_route *route, void **plan,
                            tf_engine_report *report)
 {
-    tf_choice choice;
-    TF_TRY(choose(device, planner, tune, &choice));
-    const tf_route *route = tf_planner_route(planner, &choice);
     for (int i = 0; i < route->passes; i++)
         tf_pass_describe(&route->pass[i], &report->description);
     if (report->description.failed)
@@ -43,11 +46,12 @@ static texfft_status build(tf_device *device, tf_planner *planner, bool tune, vo
 static texfft_status create(tf_device *device, const tf_problem *problem,
                             const tf_engine_options *options, void **plan, tf_engine_report *report)
 {
-    const tf_target target = tf_device_target(device);
     tf_planner *planner;
+    tf_choice choice;
     *plan = NULL;
-    TF_TRY(tf_planner_create(problem, &target, &planner));
-    const texfft_status status = build(device, planner, options->tune, plan, report);
+    texfft_status status = choose(device, problem, options->tune, &planner, &choice);
+    if (status == TEXFFT_OK)
+        status = build(device, tf_planner_route(planner, &choice), plan, report);
     free(planner);
     return status;
 }

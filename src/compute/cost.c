@@ -54,55 +54,110 @@ static double thread_instructions(const tf_pass *pass, const tf_shape *shape,
 static double registers_wanted(const tf_pass *pass, const tf_shape *shape)
 {
     const bool whole = pass->packing != TF_UNPACKED || shape->length != pass->length;
+    const bool relayed = pass->relay.role != TF_RELAY_NONE;
     const double data = (fit.registers + whole * fit.whole_registers) * (double)shape->values +
                         fit.radix_registers * shape->radix[shape->stages - 1];
-    return (pass->double_precision ? 2 : 1) * data + fit.spare_registers;
+    return (pass->double_precision ? 2 : 1) * data + fit.spare_registers +
+           relayed * fit.relay_registers;
 }
 
-/* The groups that one multiprocessor runs at once. */
-static double resident_groups(const tf_pass *pass, const tf_shape *shape, size_t warps,
-                              size_t registers)
+/* What one multiprocessor holds of a kernel. */
+typedef struct tenancy {
+    double warps;    /* Of a group. */
+    double resident; /* Groups that run at once. */
+    double allowed;  /* Registers for a thread. */
+} tenancy;
+
+static tenancy find_tenancy(const tf_shape *shape, double wanted, size_t shared_bytes)
 {
-    const size_t padded = tf_shape_shared_bytes(shape, pass) / 16 * 17 + SHARED_RESERVE;
+    const size_t warps = tf_ceil_div(shape->threads * shape->lines, WARP);
+    const size_t allowed = tf_min(255, REGISTERS / WARP / tf_round_up(warps, SCHEDULERS));
+    const size_t registers = tf_min((size_t)wanted, allowed);
     const size_t room = tf_min(MOST_WARPS, REGISTERS / SCHEDULERS / WARP / registers * SCHEDULERS);
-    return (double)tf_max(1, tf_min(tf_min(room / warps, MOST_GROUPS), SHARED_BYTES / padded));
+    const size_t resident = tf_min(tf_min(room / warps, MOST_GROUPS),
+                                   SHARED_BYTES / (shared_bytes / 16 * 17 + SHARED_RESERVE));
+    return (tenancy){(double)warps, (double)tf_max(resident, 1), (double)allowed};
+}
+
+/* The three times in clocks, with the clocks that come before them. */
+typedef struct burden {
+    double memory, work, waves, start;
+    double groups; /* For each multiprocessor. */
+} burden;
+
+static burden find_burden(const tf_pass *pass, const tf_shape *shape, const tf_traffic *traffic,
+                          tenancy t)
+{
+    const bool relayed = pass->relay.role != TF_RELAY_NONE;
+    const double width = pass->double_precision ? 2 : 1;
+    const double spilling = 1 + fit.spill * fmax(0, registers_wanted(pass, shape) / t.allowed - 1);
+    const double thread =
+        width * spilling * thread_instructions(pass, shape, traffic) + relayed * fit.ticket_work;
+    const double issuing = thread * t.warps / SCHEDULERS;
+    const double groups = (double)tf_ceil_div(traffic->groups, PROCESSORS);
+    const double stalling = 1 + fit.thin * 8 / (t.resident * t.warps);
+
+    const int barriers =
+        climbs(pass, shape) * (shape->stages - 1) * (shape->split ? 4 * shape->chunks : 2);
+    const double life = fit.latency + relayed * fit.ticket +
+                        fit.barrier * barriers * (1 + t.warps / 16) +
+                        fmax(issuing, thread * fit.serial) +
+                        fit.transfer * width * (double)(pass->length * shape->lines);
+    return (burden){.memory = traffic->time * CLOCKS_PER_US,
+                    .work = fit.work_share * groups * fmax(issuing * stalling, fit.group_start),
+                    .waves = fit.wave_share * fmax(1, groups / t.resident) * life,
+                    .start = fit.fetch * thread,
+                    .groups = groups};
+}
+
+/* The more groups and warps overlap, the nearer the whole comes to the largest of the three. */
+static double find_norm(const burden *b, tenancy t)
+{
+    const double overlapping = fmin(fmin(t.resident, 4), fmax(1, b->groups / 3)) - 1;
+    const double occupancy = t.resident * t.warps / MOST_WARPS;
+    return fit.sharp + overlapping * (fit.overlap + fit.crowd * occupancy * occupancy);
+}
+
+/* Microseconds, or infinity where a bound that is much quicker to find is above the ceiling. */
+static double combine(const burden *b, double norm, double ceiling)
+{
+    const double least = norm <= 2
+                             ? sqrt(b->memory * b->memory + b->work * b->work + b->waves * b->waves)
+                             : fmax(b->memory, b->work);
+    if ((b->start + least) / CLOCKS_PER_US > ceiling)
+        return INFINITY;
+    const double sum = pow(b->memory, norm) + pow(b->work, norm) + pow(b->waves, norm);
+    return (b->start + pow(sum, 1 / norm)) / CLOCKS_PER_US;
 }
 
 double tf_hardware_cost(const tf_pass *pass, const tf_shape *shape, const tf_traffic *traffic,
                         double ceiling)
 {
-    const double width = pass->double_precision ? 2 : 1, wanted = registers_wanted(pass, shape);
-    const size_t warps = tf_ceil_div(shape->threads * shape->lines, WARP);
-    const size_t allowed = tf_min(255, REGISTERS / WARP / tf_round_up(warps, SCHEDULERS));
-    const double resident = resident_groups(pass, shape, warps, tf_min((size_t)wanted, allowed));
-    const double spilling = 1 + fit.spill * fmax(0, wanted / (double)allowed - 1);
-    const double thread = width * spilling * thread_instructions(pass, shape, traffic);
-    const double issuing = thread * (double)warps / SCHEDULERS;
+    const tenancy t =
+        find_tenancy(shape, registers_wanted(pass, shape), tf_shape_shared_bytes(shape, pass));
+    const burden b = find_burden(pass, shape, traffic, t);
+    return fit.launch + combine(&b, find_norm(&b, t), ceiling - fit.launch);
+}
 
-    const double groups = (double)tf_ceil_div(traffic->groups, PROCESSORS);
-    const double stalling = 1 + fit.thin * 8 / (resident * (double)warps);
-    const double work = fit.work_share * groups * fmax(issuing * stalling, fit.group_start);
+double tf_relay_cost(const tf_pass pair[2], const tf_traffic traffic[2])
+{
+    const tf_shape *first = &pair[0].shape, *second = &pair[1].shape;
+    const tenancy t = find_tenancy(
+        first, fmax(registers_wanted(&pair[0], first), registers_wanted(&pair[1], second)),
+        tf_max(tf_shape_shared_bytes(first, &pair[0]), tf_shape_shared_bytes(second, &pair[1])));
+    const burden a = find_burden(&pair[0], first, &traffic[0], t);
+    const burden b = find_burden(&pair[1], second, &traffic[1], t);
+    if (pair->relay.lead == pair->relay.blocks)
+        return fit.launch + combine(&a, find_norm(&a, t), INFINITY) + fit.handover +
+               combine(&b, find_norm(&b, t), INFINITY);
 
-    const int barriers =
-        climbs(pass, shape) * (shape->stages - 1) * (shape->split ? 4 * shape->chunks : 2);
-    const double life = fit.latency + fit.barrier * barriers * (1 + (double)warps / 16) +
-                        fmax(issuing, thread * fit.serial) +
-                        fit.transfer * width * (double)(pass->length * shape->lines);
-    const double waves = fit.wave_share * fmax(1, groups / resident) * life;
-
-    const double start = fit.launch + fit.fetch * thread / CLOCKS_PER_US;
-    const double memory = traffic->time * CLOCKS_PER_US;
-    /* The more groups and warps overlap, the nearer the whole comes to the largest of the three. */
-    const double overlapping = fmin(fmin(resident, 4), fmax(1, groups / 3)) - 1;
-    const double occupancy = resident * (double)warps / MOST_WARPS;
-    const double norm = fit.sharp + overlapping * (fit.overlap + fit.crowd * occupancy * occupancy);
-    /* A lower bound that is much quicker to find. */
-    const double least =
-        norm <= 2 ? sqrt(memory * memory + work * work + waves * waves) : fmax(memory, work);
-    if (start + least / CLOCKS_PER_US > ceiling)
-        return INFINITY;
-    return start +
-           pow(pow(memory, norm) + pow(work, norm) + pow(waves, norm), 1 / norm) / CLOCKS_PER_US;
+    const double memory = fmax(fit.relay_memory * (traffic[0].moving + traffic[1].moving),
+                               fmax(traffic[0].translating, traffic[1].translating)) +
+                          traffic[0].missing + traffic[1].missing;
+    const burden both = {memory * CLOCKS_PER_US, fit.relay_work * (a.work + b.work),
+                         a.waves + b.waves, a.start + b.start, a.groups + b.groups};
+    return fit.launch + fit.handover +
+           combine(&both, fit.relay_norm * find_norm(&both, t), INFINITY);
 }
 
 /* A software renderer spends its time on accesses to memory, shared or not: in compiling them,

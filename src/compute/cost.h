@@ -10,6 +10,9 @@ double tf_ladder_instructions(const tf_shape *shape);
 double tf_hardware_cost(const tf_pass *pass, const tf_shape *shape, const tf_traffic *traffic,
                         double ceiling);
 
+/* Microseconds on a large GPU for both passes of a relay, with their own shapes. */
+double tf_relay_cost(const tf_pass pair[2], const tf_traffic traffic[2]);
+
 /* Microseconds on a software renderer. */
 double tf_software_cost(const tf_pass *pass, const tf_shape *shape, const tf_traffic *traffic);
 

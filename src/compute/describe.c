@@ -34,5 +34,8 @@ void tf_pass_describe(const tf_pass *pass, tf_text *text)
     describe_view(&pass->port[TF_PORT_INPUT].view, text);
     tf_text_add(text, " to ");
     describe_view(&pass->port[TF_PORT_OUTPUT].view, text);
+    if (pass->relay.role == TF_RELAY_SECOND)
+        tf_text_printf(text, ", relayed in %zu block%s", pass->relay.blocks,
+                       pass->relay.blocks > 1 ? "s" : "");
     tf_text_add(text, "\n");
 }

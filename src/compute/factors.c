@@ -82,3 +82,18 @@ bool tf_factorise(tf_factors *factors, bool real, bool double_precision, const t
     *factors = s.best;
     return s.best_load != SIZE_MAX;
 }
+
+bool tf_factorise_lopsided(tf_factors *factors, size_t most, bool double_precision,
+                           const tf_target *target)
+{
+    enum { LONGEST_REST = 1024 };
+    const size_t length = factors->length;
+    size_t first = most;
+    while (length % first != 0)
+        first--;
+    const size_t rest = length / first;
+    *factors = (tf_factors){length, length, 2, {first, rest}, true};
+    return 2 * first > most && rest > most && rest <= LONGEST_REST &&
+           tf_line_fits(first, false, double_precision, target) &&
+           tf_line_fits(rest, false, double_precision, target);
+}

@@ -5,10 +5,8 @@
 #include "compute/slice.h"
 #include "compute/table.h"
 
-/* The storage bindings after those of the ports. */
-enum { TF_TABLE_BINDING = TF_PORTS, TF_STRIP_BINDING };
-
-/* `source` and `table` arrive zeroed. The caller frees both, even after a failure. */
+/* Writes one pass, or both of a relay if it is the first of one: then `pass` and `slicing` point to
+ * two. `source` and `table` arrive zeroed. The caller frees both, even after a failure. */
 texfft_status tf_write_kernel(const tf_pass *pass, const tf_slicing *slicing,
                               const tf_target *target, tf_text *source, tf_table *table);
 

@@ -42,6 +42,26 @@ static void add_step(tf_pass *pass, tf_step step)
     pass->step[pass->steps++] = step;
 }
 
+/* Adds a digit for each of an axis's factors but `skipped`, and sets the pass's strides to that
+ * one's. */
+static void add_factor_digits(tf_pass *pass, const tf_leg *leg, int skipped)
+{
+    size_t later = leg->factors.padded, earlier = 1;
+    for (int i = 0; i < leg->factors.count; i++) {
+        later /= leg->factors.factor[i];
+        if (i == skipped) {
+            pass->stride[TF_TIME_ORDER] = later;
+            pass->stride[TF_FREQUENCY_ORDER] = earlier;
+        } else {
+            add_digit(pass, (tf_digit){.coordinate = leg->coordinate,
+                                       .count = frequencies(leg, i),
+                                       .weight = {later, earlier},
+                                       .own = leg->coordinate == pass->coordinate});
+        }
+        earlier *= leg->factors.factor[i];
+    }
+}
+
 /* A pass along one factor, with the digits that loop over everything else. */
 static tf_pass open_pass(const tf_leg *leg, const tf_problem *problem, int factor)
 {
@@ -51,22 +71,13 @@ static tf_pass open_pass(const tf_leg *leg, const tf_problem *problem, int facto
                     .double_precision = problem->double_precision,
                     .in_place = problem->in_place,
                     .scale = 1};
-    size_t later = leg->factors.padded, earlier = 1;
-    for (int i = 0; i < leg->factors.count; i++) {
-        later /= leg->factors.factor[i];
-        if (i == factor) {
-            pass.stride[TF_TIME_ORDER] = later;
-            pass.stride[TF_FREQUENCY_ORDER] = earlier;
-        } else {
-            add_digit(&pass, (tf_digit){.coordinate = leg->coordinate,
-                                        .count = frequencies(leg, i),
-                                        .weight = {later, earlier}});
-        }
-        earlier *= leg->factors.factor[i];
-    }
+    add_factor_digits(&pass, leg, factor);
     for (int c = TF_ROW; c >= 0; c--)
-        if (c != leg->coordinate || leg->direction == TF_LEG_COPY)
-            add_digit(&pass, (tf_digit){.coordinate = c, .count = leg->to.extent[c]});
+        if (leg->sorts && c == leg->sorts->coordinate)
+            add_factor_digits(&pass, leg->sorts, -1);
+        else if (c != leg->coordinate || leg->direction == TF_LEG_COPY)
+            add_digit(&pass,
+                      (tf_digit){.coordinate = c, .count = leg->to.extent[c], .weight = {1, 1}});
     return pass;
 }
 
@@ -103,7 +114,7 @@ static tf_port make_port(const tf_pass *pass, const tf_view *view, tf_order orde
 static tf_port time_port(const tf_leg *leg, const tf_pass *pass, int factor, const tf_view *end)
 {
     const size_t points = leg->factors.factor[factor];
-    if (factor > 0)
+    if (factor > 0 || leg->sorted)
         return make_port(pass, &leg->between, leg->between_order, points);
     tf_view view = *end;
     if (pass->packing == TF_HALVES && leg->factors.count == 1 && tf_view_pair_up(&view))
@@ -124,7 +135,7 @@ static tf_port frequency_port(const tf_leg *leg, const tf_pass *pass, int factor
 {
     const bool packed = pass->packing != TF_UNPACKED;
     const size_t points = packed ? frequencies(leg, factor) : pass->length;
-    if (factor + 1 < leg->factors.count)
+    if (factor + 1 < leg->factors.count || leg->sorted)
         return make_port(pass, &leg->between, leg->between_order, points);
     tf_port port = make_port(pass, end, TF_FREQUENCY_ORDER, points);
     if (is_halved(leg) && !packed)

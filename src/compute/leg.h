@@ -22,6 +22,10 @@ typedef struct tf_leg {
     /* Where the data waits between factors, and how the axis is ordered there. */
     tf_view between;
     tf_order between_order;
+    /* A leg of one pass that moves its lines anyway can put them in the order that the next leg's
+     * axis ends in. That leg is then `sorted`, and all its passes work in place. */
+    const struct tf_leg *sorts;
+    bool sorted;
 } tf_leg;
 
 /* The length of the axis between its factors. */

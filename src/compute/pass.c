@@ -26,7 +26,7 @@ size_t tf_digit_distance(const tf_pass *pass, tf_port_name port, int digit)
 {
     const tf_port *own = &pass->port[port];
     const tf_digit *index = &pass->digit[digit];
-    return tf_view_distance(&own->view, index->coordinate, tf_max(index->weight[own->order], 1));
+    return tf_view_distance(&own->view, index->coordinate, index->weight[own->order]);
 }
 
 bool tf_port_across(const tf_pass *pass, tf_port_name port)
@@ -39,7 +39,9 @@ size_t tf_digit_slots(const tf_pass *pass, int digit, size_t lines)
 {
     enum { GROUPS_WORTH_ALIGNING = 8 };
     const size_t slots = tf_ceil_div(pass->digit[digit].count, pass->digit[digit].scale);
-    const bool pad = digit == 0 && pass->digits > 1 && slots >= GROUPS_WORTH_ALIGNING * lines;
+    /* No group of a relay may span two blocks. */
+    const bool worth = pass->relay.blocks > 1 || slots >= GROUPS_WORTH_ALIGNING * lines;
+    const bool pad = digit == 0 && pass->digits > 1 && worth;
     return pad ? tf_round_up(slots, lines) : slots;
 }
 
@@ -49,6 +51,12 @@ size_t tf_pass_lines(const tf_pass *pass, size_t lines)
     for (int digit = 0; digit < pass->digits; digit++)
         total = tf_multiply(total, tf_digit_slots(pass, digit, lines));
     return total;
+}
+
+bool tf_pass_works_in_place(const tf_pass *pass)
+{
+    return tf_same_object(pass->in_place, pass->port[TF_PORT_INPUT].view.home,
+                          pass->port[TF_PORT_OUTPUT].view.home);
 }
 
 int tf_pass_transforms(const tf_pass *pass)

@@ -20,6 +20,7 @@ typedef struct tf_target {
     texfft_limits limits;
     size_t alignment; /* Of a storage buffer binding, in bytes. */
     bool software;    /* Compiling is slow, and shared memory has no banks. */
+    bool relays;      /* A group may wait for one that has started. */
 } tf_target;
 
 /* The objects that a plan's passes work on. */
@@ -66,7 +67,8 @@ typedef struct tf_port {
 typedef struct tf_digit {
     int coordinate;
     size_t count;
-    size_t weight[TF_ORDERS]; /* Its share of the position, for a factor of the pass's own axis. */
+    size_t weight[TF_ORDERS]; /* Its share of the coordinate, at a port of each order. */
+    bool own;                 /* It is a factor of the axis that the pass transforms. */
     enum { TF_DIGIT_PLAIN, TF_DIGIT_PAIRED, TF_DIGIT_CHANNELS } kind;
     size_t scale; /* Indices for each value: 2 if paired, and the arrays of a texel for channels. */
 } tf_digit;
@@ -106,6 +108,14 @@ typedef struct tf_shape {
     double cost;         /* The model's microseconds for the pass. */
 } tf_shape;
 
+/* A pass's part in a relay. See relay.h. */
+typedef struct tf_relay {
+    enum { TF_RELAY_NONE, TF_RELAY_FIRST, TF_RELAY_SECOND } role;
+    size_t blocks;
+    size_t lead;     /* The blocks by which the first pass keeps ahead. */
+    bool overwrites; /* The second pass works in place. */
+} tf_relay;
+
 typedef struct tf_pass {
     int coordinate;           /* Along which the lines run. */
     size_t length;            /* Of the complex transform of a line. */
@@ -120,12 +130,18 @@ typedef struct tf_pass {
     tf_digit digit[TF_MOST_DIGITS]; /* The fastest first. */
     tf_port port[TF_PORTS];
     tf_shape shape;
+    tf_relay relay;
 } tf_pass;
 
 static inline size_t tf_view_term(const tf_view *view, int coordinate, size_t index)
 {
     return index / view->tile[coordinate] * view->stride[coordinate] +
            index % view->tile[coordinate] * view->inner[coordinate];
+}
+
+static inline bool tf_same_object(bool in_place, tf_home a, tf_home b)
+{
+    return a == b || (in_place && a <= TF_HOME_OUTPUT && b <= TF_HOME_OUTPUT);
 }
 
 /* How many values apart two indices lie that are `step` apart. */
@@ -146,6 +162,8 @@ size_t tf_digit_slots(const tf_pass *pass, int digit, size_t lines);
 
 /* All line numbers, padding included. */
 size_t tf_pass_lines(const tf_pass *pass, size_t lines);
+
+bool tf_pass_works_in_place(const tf_pass *pass);
 
 /* How often the steps transform a line. */
 int tf_pass_transforms(const tf_pass *pass);

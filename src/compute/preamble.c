@@ -5,6 +5,7 @@
 #include "math/integer.h"
 
 #include "complex.glsl.h"
+#include "group.glsl.h"
 #include "line.glsl.h"
 #include "port.glsl.h"
 
@@ -45,39 +46,65 @@ static void write_digits(tf_text *text, const tf_pass *pass)
     tf_text_add(text, "void take_digits(inout Line found, uint rest, uint member)\n{\n");
     for (int i = 0; i < pass->digits; i++) {
         const tf_digit *digit = &pass->digit[i];
-        size_t coordinate[TF_COORDINATES] = {0};
-        coordinate[digit->coordinate] = digit->weight[TF_TIME_ORDER] == 0;
         tf_text_printf(text, "    take_digit(found, rest, %zuu, %zuu, %zuu, %s, ",
                        tf_digit_slots(pass, i, pass->shape.lines), digit->count, digit->scale,
                        shifts[digit->kind]);
-        write_vector(text, coordinate);
-        tf_text_printf(text, ", uvec2(%zuu, %zuu));\n", digit->weight[0], digit->weight[1]);
+        for (tf_order order = 0; order < TF_ORDERS; order++) {
+            size_t at[TF_COORDINATES] = {0};
+            at[digit->coordinate] = digit->own ? 0 : digit->weight[order];
+            write_vector(text, at);
+            tf_text_add(text, ", ");
+        }
+        tf_text_printf(text, "uvec2(%zuu, %zuu));\n", digit->own * digit->weight[0],
+                       digit->own * digit->weight[1]);
     }
     tf_text_add(text, "}\n");
 }
 
-void tf_write_preamble(tf_text *text, const tf_pass *pass, const tf_slicing *slicing,
-                       size_t threads)
+void tf_write_preamble(tf_text *text, bool double_precision, size_t threads)
 {
-    const char *wide = pass->double_precision ? "d" : "";
+    const char *wide = double_precision ? "d" : "";
+    tf_text_printf(text,
+                   "#version 430\n"
+                   "layout(local_size_x = %zu) in;\n"
+                   "#define real %s\n#define complex %svec2\n#define complex_pair %svec4\n",
+                   threads, double_precision ? "double" : "float", wide, wide);
+    tf_text_add(text, embedded_complex_glsl);
+    tf_text_add(text, embedded_group_glsl);
+}
+
+void tf_write_lines(tf_text *text, const tf_pass *pass, const tf_slicing *slicing)
+{
     const bool sliced = slicing->count > 1;
     const tf_slice *slice = &slicing->dispatch[0].slice;
     const bool ragged = sliced || slice->end_line % pass->shape.lines != 0;
     tf_text_printf(text,
-                   "#version 430\n"
-                   "layout(local_size_x = %zu) in;\n"
-                   "#define real %s\n#define complex %svec2\n#define complex_pair %svec4\n"
+                   "#define GROUP_LINES %zuu\n#define LINE_THREADS %zuu\n"
                    "#define AXIS %c\n#define SLICED %d\n#define RAGGED %s\n"
                    "#define STRIP_LINES %zuu\n#define SCALE ",
-                   threads, pass->double_precision ? "double" : "float", wide, wide,
-                   "xyzw"[pass->coordinate], sliced, truth(ragged), slicing -> strip_lines);
+                   pass->shape.lines, pass->shape.threads, "xyzw"[pass->coordinate], sliced,
+                   truth(ragged), slicing -> strip_lines);
     tf_text_float(text, pass->scale, pass->double_precision);
     tf_text_add(text, "\n");
     if (!sliced)
         write_only_slice(text, slice);
-    tf_text_add(text, embedded_complex_glsl);
     tf_text_add(text, embedded_line_glsl);
     write_digits(text, pass);
+}
+
+int tf_port_binding(const tf_pass *pass, tf_port_name name)
+{
+    if (pass->relay.role != TF_RELAY_SECOND || name == TF_PORT_KERNEL)
+        return (int)name;
+    return name == TF_PORT_INPUT ? TF_SECOND_INPUT_BINDING : TF_SECOND_OUTPUT_BINDING;
+}
+
+static const char *port_access(const tf_pass *pass, tf_port_name name)
+{
+    if (name == TF_PORT_OUTPUT)
+        return pass->relay.role == TF_RELAY_FIRST ? "coherent writeonly" : "writeonly";
+    const bool relayed = name == TF_PORT_INPUT && pass->relay.role == TF_RELAY_SECOND;
+    return relayed ? "coherent readonly" : "readonly";
 }
 
 /* Appends the source, with the port's prefixes for "port_" and "PORT_". */
@@ -111,8 +138,10 @@ void tf_write_port(tf_text *text, const tf_pass *pass, const tf_slicing *slicing
     const char *const *prefix = prefixes[ferry ? TF_PORTS : name];
     const bool clipped = last_position(pass, port) >= port->extent;
     tf_text defines = {0};
+    tf_text_printf(&defines, "#define PORT_BINDING %d\n#define PORT_ACCESS %s\n",
+                   tf_port_binding(pass, name), port_access(pass, name));
     tf_text_printf(&defines,
-                   "#define PORT_BINDING %d\n#define PORT_WRITTEN %d\n#define PORT_TEXTURE %d\n"
+                   "#define PORT_INDEX %d\n#define PORT_WRITTEN %d\n#define PORT_TEXTURE %d\n"
                    "#define PORT_IN_STRIP %d\n#define PORT_VALUE %s\n#define PORT_REAL %d\n",
                    (int)name, name == TF_PORT_OUTPUT, view->texture,
                    !ferry && slicing->strip_bytes[name] > 0, view->real ? "real" : "complex",

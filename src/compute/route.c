@@ -1,6 +1,7 @@
 /* Ordering a problem's legs, and finding the data a home before, between and within them. */
 #include "compute/route.h"
 
+#include "compute/relay.h"
 #include "compute/view.h"
 #include "math/integer.h"
 
@@ -89,8 +90,7 @@ static void add_legs(journey *j, const tf_outline *outline)
 
 static bool same_object(const tf_problem *problem, const tf_view *a, const tf_view *b)
 {
-    return a->home == b->home ||
-           (problem->in_place && a->home <= TF_HOME_OUTPUT && b->home <= TF_HOME_OUTPUT);
+    return tf_same_object(problem->in_place, a->home, b->home);
 }
 
 /* Whether the view may be overwritten with complex data of this extent. */
@@ -123,20 +123,41 @@ static void claim(tf_route *route, const tf_problem *problem, const tf_view *vie
     route->bytes[view->home] = tf_max(route->bytes[view->home], bytes);
 }
 
+/* Whether `earlier` can change the order of the leg's axis, on its way to the leg. */
+static bool can_sort(const tf_leg *earlier, const tf_leg *leg, const tf_problem *problem)
+{
+    const int c = leg->coordinate;
+    const bool pairs_rows = earlier->real && earlier->factors.length % 2 != 0;
+    return earlier->direction == leg->direction && !earlier->multiply &&
+           earlier->factors.count == 1 && !pairs_rows &&
+           !same_object(problem, &earlier->from, &earlier->to) &&
+           leg->from.extent[c] == leg->factors.length && leg->to.extent[c] == leg->factors.length;
+}
+
 /* Passes between factors work in place, so the axis changes order on the way into their home or
- * on the way out of it. `from` and `to` have the extents of their storage. */
-static void house_factors(tf_leg *leg, const tf_problem *problem, const tf_view *from,
-                          const tf_view *to, tf_route *route)
+ * on the way out of it. `from` and `to` have the extents of their storage. `earlier` may be null.
+ */
+static void house_factors(tf_leg *leg, tf_leg *earlier, const tf_problem *problem,
+                          const tf_view *from, const tf_view *to, tf_route *route)
 {
     size_t extent[TF_COORDINATES];
     between_extent(leg, extent);
     const bool whole = !leg->real && leg->factors.padded == leg->factors.length;
     const bool apart = !same_object(problem, from, to);
     const bool stays = leg->direction == TF_LEG_ROUND_TRIP && from->home == to->home;
-    if (whole && (apart || stays) && has_room(problem, to, extent)) {
+    const bool at_start = whole && apart && has_room(problem, from, extent);
+    /* A relay's second pass should work in place, or the cache has two copies to write back. */
+    const bool follows_rows = leg->factors.lopsided && earlier && at_start;
+    leg->sorted = whole && from->home == to->home && has_room(problem, to, extent) && earlier &&
+                  can_sort(earlier, leg, problem);
+    if (leg->sorted)
+        earlier->sorts = leg;
+
+    if (whole && (apart || stays || leg->sorted) && has_room(problem, to, extent) &&
+        !follows_rows) {
         leg->between = with_extent(*to, extent);
         leg->between_order = leg->direction == TF_LEG_FORWARD ? TF_FREQUENCY_ORDER : TF_TIME_ORDER;
-    } else if (whole && apart && has_room(problem, from, extent)) {
+    } else if (at_start) {
         leg->between = with_extent(*from, extent);
         leg->between_order = leg->direction == TF_LEG_INVERSE ? TF_FREQUENCY_ORDER : TF_TIME_ORDER;
     } else {
@@ -193,15 +214,19 @@ bool tf_route_make(const tf_problem *problem, const tf_outline *outline, tf_rout
         leg->from = with_extent(*from, leg->from.extent);
         leg->to = with_extent(*to, leg->to.extent);
         if (leg->factors.count > 1)
-            house_factors(leg, problem, from, to, route);
+            house_factors(leg, i > 0 ? leg - 1 : NULL, problem, from, to, route);
         else if (from->home != to->home && same_object(problem, from, to) &&
                  !tf_views_share_lines(from, to, leg->coordinate))
             return false;
         if (leg->factors.padded != leg->factors.length)
             route->bytes[TF_HOME_CHIRP + leg->coordinate - 1] =
                 leg->factors.padded * tf_value_bytes(false, problem->double_precision);
-        route->passes += tf_leg_passes(leg, problem, &route->pass[route->passes]);
     }
+    for (int i = 0; i < j.legs; i++)
+        route->passes += tf_leg_passes(&j.leg[i], problem, &route->pass[route->passes]);
+    for (int i = 0; i < route->passes; i++)
+        if (outline->relays >> i & 1)
+            tf_relay_join(&route->pass[i]);
     route->pass[route->passes - 1].scale = problem->scale;
     return true;
 }

@@ -12,6 +12,8 @@ typedef struct tf_outline {
     /* Between axes the data lies in scratch memory with these tiles. With a width of zero it lies
      * in the caller's own array. */
     size_t tile_width, tile_height;
+    uint32_t serial; /* From 1, in the order in which the planner thinks of outlines. */
+    uint64_t relays; /* A bit for each pass that is the first of a relay. */
 } tf_outline;
 
 typedef struct tf_route {

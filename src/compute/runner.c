@@ -2,6 +2,8 @@
 #include "compute/runner.h"
 
 #include "compute/kernel.h"
+#include "compute/preamble.h"
+#include "compute/relay.h"
 #include "gl/program.h"
 #include "gl/scratch.h"
 #include "gl/state.h"
@@ -16,9 +18,11 @@ enum { SCRATCH_SLOT, SPARE_SLOT, STRIP_SLOT };
 
 typedef struct ready_pass {
     tf_view view[TF_PORTS];
+    int binding[TF_PORTS];
     tf_slicing slicing;
     GLuint program[TF_NO_FERRY + 1]; /* Each port's ferry, then the kernel. */
     GLuint table;
+    GLuint progress; /* Only the first pass of a relay has it, and runs both. */
 } ready_pass;
 
 struct tf_runner {
@@ -34,7 +38,8 @@ tf_target tf_device_target(const tf_device *device)
 {
     return (tf_target){.limits = device->info.limits,
                        .alignment = device->storage_alignment,
-                       .software = device->info.software};
+                       .software = device->info.software,
+                       .relays = device->groups_can_wait};
 }
 
 /* Uploads the values, which it rounds in place for single precision. */
@@ -69,9 +74,11 @@ static texfft_status compile(tf_device *device, const tf_pass *pass, int ferry, 
     const tf_target target = tf_device_target(device);
     tf_text source = {0};
     tf_table table = {0};
+    const tf_slicing slicings[2] = {ready->slicing,
+                                    ready[pass->relay.role == TF_RELAY_FIRST].slicing};
     texfft_status status =
         ferry == TF_NO_FERRY
-            ? tf_write_kernel(pass, &ready->slicing, &target, &source, &table)
+            ? tf_write_kernel(pass, slicings, &target, &source, &table)
             : tf_write_ferry(pass, &ready->slicing, &target, (tf_port_name)ferry, &source);
     if (status == TEXFFT_OK)
         status = tf_program_acquire(device, (tf_sources){.compute = source.data},
@@ -80,6 +87,16 @@ static texfft_status compile(tf_device *device, const tf_pass *pass, int ferry, 
         status = upload(device, table.value, table.count, pass->double_precision, &ready->table);
     tf_text_free(&source);
     free(table.value);
+    return status;
+}
+
+static texfft_status make_progress(const tf_device *device, size_t bytes, GLuint *buffer)
+{
+    void *zeros = calloc(bytes, 1);
+    if (!zeros)
+        return TF_OUT_OF_MEMORY();
+    const texfft_status status = tf_buffer_create(device, bytes, zeros, buffer);
+    free(zeros);
     return status;
 }
 
@@ -93,19 +110,24 @@ static texfft_status prepare(tf_runner *runner, const tf_route *route)
     /* Memory comes first: slicing data that cannot exist would take long. */
     TF_TRY(tf_scratch_acquire(runner->device, &runner->claim));
     size_t *strips = &runner->strips.bytes[STRIP_SLOT];
+    for (int i = 0; i < route->passes; i++)
+        TF_TRY(tf_slice_pass(&route->pass[i], &target, &runner->pass[i].slicing));
     for (int i = 0; i < route->passes; i++) {
         const tf_pass *pass = &route->pass[i];
         ready_pass *ready = &runner->pass[i];
-        TF_TRY(tf_slice_pass(pass, &target, &ready->slicing));
         for (int port = 0; port < TF_PORTS; port++) {
             ready->view[port] = pass->port[port].view;
+            ready->binding[port] = tf_port_binding(pass, (tf_port_name)port);
             if (ready->view[port].texture)
                 runner->state |= port == TF_PORT_OUTPUT ? TF_STATE_IMAGES : TF_STATE_TEXTURES;
             strips[port] = tf_max(strips[port], ready->slicing.strip_bytes[port]);
             if (ready->slicing.strip_bytes[port] > 0)
                 TF_TRY(compile(runner->device, pass, port, ready));
         }
-        TF_TRY(compile(runner->device, pass, TF_NO_FERRY, ready));
+        if (pass->relay.role != TF_RELAY_SECOND)
+            TF_TRY(compile(runner->device, pass, TF_NO_FERRY, ready));
+        if (pass->relay.role == TF_RELAY_FIRST)
+            TF_TRY(make_progress(runner->device, tf_relay_progress_bytes(pass), &ready->progress));
         TF_TRY(upload_chirp(runner, pass));
     }
     return tf_scratch_acquire(runner->device, &runner->strips);
@@ -137,6 +159,7 @@ void tf_runner_destroy(tf_runner *runner)
         for (size_t j = 0; j < TF_COUNT(ready->program); j++)
             tf_program_release(runner->device, ready->program[j]);
         glDeleteBuffers(1, &ready->table);
+        glDeleteBuffers(1, &ready->progress);
         free(ready->slicing.dispatch);
     }
     glDeleteBuffers(TF_AXES, runner->chirp);
@@ -164,10 +187,9 @@ static void bind_buffer(int binding, GLuint buffer, tf_window window)
                       (GLsizeiptr)window.bytes);
 }
 
-static void queue(const tf_runner *runner, const ready_pass *ready, const tf_dispatch *dispatch,
-                  const GLuint *objects)
+static void bind_ports(const tf_runner *runner, const ready_pass *ready,
+                       const tf_dispatch *dispatch, const GLuint *objects)
 {
-    glUseProgram(ready->program[dispatch->ferry]);
     for (int port = 0; port < TF_PORTS; port++) {
         const tf_view *view = &ready->view[port];
         const tf_window strip = {0, ready->slicing.strip_bytes[port]};
@@ -177,13 +199,27 @@ static void queue(const tf_runner *runner, const ready_pass *ready, const tf_dis
         if (view->texture && dispatch->ferry == TF_NO_FERRY)
             bind_texture(runner->device, port, view, objects[view->home]);
         else if (dispatch->window[port].bytes > 0)
-            bind_buffer(port, objects[view->home], dispatch->window[port]);
+            bind_buffer(ready->binding[port], objects[view->home], dispatch->window[port]);
+    }
+}
+
+static void queue(const tf_runner *runner, const ready_pass *ready, const tf_dispatch *dispatch,
+                  const GLuint *objects)
+{
+    GLuint groups = dispatch->groups;
+    glUseProgram(ready->program[dispatch->ferry]);
+    bind_ports(runner, ready, dispatch, objects);
+    if (ready->progress) {
+        const ready_pass *second = ready + 1;
+        bind_ports(runner, second, second->slicing.dispatch, objects);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_PROGRESS_BINDING, ready->progress);
+        groups += second->slicing.dispatch->groups;
     }
     if (ready->table)
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_TABLE_BINDING, ready->table);
     if (ready->slicing.count > 1)
         glUniform4uiv(0, TF_SLICE_VECTORS, (const GLuint *)&dispatch->slice);
-    glDispatchCompute(dispatch->groups, 1, 1);
+    glDispatchCompute(groups, 1, 1);
 }
 
 void tf_runner_run(const tf_runner *runner, tf_operands operands)
@@ -198,8 +234,9 @@ void tf_runner_run(const tf_runner *runner, tf_operands operands)
 
     for (int i = 0; i < runner->passes; i++) {
         const ready_pass *ready = &runner->pass[i];
+        i += ready->progress != 0;
         GLbitfield barriers = GL_SHADER_STORAGE_BARRIER_BIT;
-        if (ready->view[TF_PORT_OUTPUT].texture)
+        if (runner->pass[i].view[TF_PORT_OUTPUT].texture)
             barriers |= GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
         for (size_t j = 0; j < ready->slicing.count; j++) {
             queue(runner, ready, &ready->slicing.dispatch[j], objects);

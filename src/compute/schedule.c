@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "compute/cost.h"
+#include "compute/pairing.h"
+#include "compute/relay.h"
 #include "math/integer.h"
 
 #include <math.h>
@@ -12,6 +14,13 @@
 static const size_t short_axis = 512;
 /* The model is never so wrong that an outline this much dearer than the best would win. */
 static const double worth_tuning = 1.3;
+
+/* The same for a relay, against its passes apart. */
+static const double worth_relaying = 1.05, most_relay_gain = 1.25;
+/* In passes that take longer than this many launches, one launch goes unnoticed. */
+static const double noticeable_launches = 12;
+
+enum { COLUMNS = TF_LAST_AXIS - 1, PLAIN_OUTLINES = 3 };
 
 static const struct {
     size_t width, height;
@@ -33,55 +42,145 @@ static size_t footprint(const tf_planner *planner)
     return total;
 }
 
+/* Gives a pass, or both of a relay, the shape of that rank. False if there is none. */
+static bool shape_pass(tf_pass *pass, tf_shape_search search, int rank)
+{
+    if (pass->relay.role == TF_RELAY_NONE) {
+        tf_shape ranked[TF_MOST_SHAPES];
+        const int count = tf_rank_shapes(pass, search, ranked, rank + 1);
+        if (count > 0)
+            pass->shape = ranked[count - 1];
+        return count > 0;
+    }
+    tf_pairing ranked[TF_MOST_SHAPES];
+    const int count = tf_rank_pairings(pass, search, ranked, rank + 1);
+    if (count == 0)
+        return false;
+    for (int side = 0; side < 2; side++) {
+        pass[side].shape = ranked[count - 1].shape[side];
+        pass[side].shape.cost = side == 0 ? ranked[count - 1].cost : 0;
+    }
+    return true;
+}
+
+static tf_shape_search open_search(tf_planner *planner, double ceiling)
+{
+    return (tf_shape_search){&planner->target, &planner->memo, footprint(planner), ceiling, 0};
+}
+
 /* Gives each pass of the route its shape, and returns the total cost: infinity past the ceiling. */
 static double shape_route(tf_planner *planner, const uint8_t *ranks, double ceiling)
 {
     tf_route *route = &planner->route;
-    tf_shape_search search = {&planner->target, &planner->memo, footprint(planner), ceiling};
     double cost = 0;
     for (int i = 0; i < route->passes; i++) {
-        tf_shape ranked[TF_MOST_SHAPES];
-        search.ceiling = ceiling - cost - (route->passes - 1 - i) * tf_least_pass_cost();
-        const int count =
-            tf_rank_shapes(&route->pass[i], search, ranked, ranks[i] % TF_MOST_SHAPES + 1);
-        if (count == 0)
+        const double room = ceiling - cost - (route->passes - 1 - i) * tf_least_pass_cost();
+        if (route->pass[i].relay.role != TF_RELAY_SECOND &&
+            !shape_pass(&route->pass[i], open_search(planner, room), ranks[i] % TF_MOST_SHAPES))
             return INFINITY;
-        route->pass[i].shape = ranked[count - 1];
-        cost += ranked[count - 1].cost;
+        cost += route->pass[i].shape.cost;
     }
     return cost;
 }
 
-static void try_outline(tf_planner *planner, const tf_outline *outline)
+/* What a relay of this pass and the next saves of their separate costs. It may be a loss. */
+static double relay_saving(tf_planner *planner, const tf_pass *pass)
 {
-    tf_route *route = &planner->route;
-    if (!tf_route_make(planner->problem, outline, route))
-        return;
-    for (int i = 0; i < route->passes; i++)
-        if (tf_pass_lines(&route->pass[i], 1) > INT32_MAX)
-            return;
-    const double ceiling = planner->outlines > 0 ? worth_tuning * planner->cost[0] : INFINITY;
-    double cost = shape_route(planner, (tf_choice){0}.shape, ceiling);
-    if (isinf(cost))
-        return;
+    const double apart = pass[0].shape.cost + pass[1].shape.cost;
+    tf_pass pair[2] = {pass[0], pass[1]};
+    tf_relay_join(pair);
+    /* Without the cache, only a launch is saved. */
+    if (!tf_relay_is_close(pair) && apart > noticeable_launches * tf_least_pass_cost())
+        return -INFINITY;
+    return shape_pass(pair, open_search(planner, worth_relaying * apart), 0)
+               ? apart - pair[0].shape.cost
+               : -INFINITY;
+}
+
+/* Marks the relays that save the most on the shaped route, and returns that. Where none saves
+ * anything, it marks the one that loses least, for tuning to try. */
+static double choose_relays(tf_planner *planner, tf_outline *outline)
+{
+    typedef struct option {
+        double saving;
+        uint64_t relays;
+    } option;
+    const tf_route *route = &planner->route;
+    option before_last = {0}, best = {0}, best_single = {-INFINITY, 0};
+    for (int i = 0; i + 1 < route->passes; i++) {
+        const option single = {relay_saving(planner, &route->pass[i]), (uint64_t)1 << i};
+        const option with = {before_last.saving + single.saving,
+                             before_last.relays | single.relays};
+        before_last = best;
+        best = with.saving > best.saving ? with : best;
+        best_single = single.saving > best_single.saving ? single : best_single;
+    }
+    best = best.relays ? best : best_single;
+    outline->relays = best.relays;
+    return best.saving;
+}
+
+static void rank_outline(tf_planner *planner, const tf_outline *outline, double cost)
+{
     /* Bluestein aside, a second copy of the data is a last resort, and any copy loses a tie. */
-    const int copies = (route->bytes[TF_HOME_SCRATCH] > 0) + (route->bytes[TF_HOME_SPARE] > 0);
+    const size_t *bytes = planner->route.bytes;
+    const int copies = (bytes[TF_HOME_SCRATCH] > 0) + (bytes[TF_HOME_SPARE] > 0);
     bool padded = false;
     for (int axis = 0; axis < TF_AXES; axis++)
         padded |= outline->factors[axis].padded != outline->factors[axis].length;
     cost *= copies == 2 && !padded ? 100 : 1 + 0.02 * copies;
 
-    int place = planner->outlines;
-    planner->outlines += planner->outlines < TF_MOST_OUTLINES;
-    for (; place > 0 && cost < planner->cost[place - 1]; place--)
-        if (place < TF_MOST_OUTLINES) {
-            planner->outline[place] = planner->outline[place - 1];
-            planner->cost[place] = planner->cost[place - 1];
+    /* Where the cache is smaller than the model's, tuning needs outlines without relays. */
+    int last = planner->outlines;
+    if (last == TF_MOST_OUTLINES) {
+        int plain = 0;
+        for (int i = 0; i < last; i++)
+            plain += planner->outline[i].relays == 0;
+        const bool spare_plain = plain + (outline->relays == 0) > PLAIN_OUTLINES;
+        for (last--; !spare_plain && planner->outline[last].relays == 0;)
+            last--;
+        if (cost >= planner->cost[last] && (outline->relays != 0 || spare_plain))
+            return;
+        for (; last + 1 < TF_MOST_OUTLINES; last++) {
+            planner->outline[last] = planner->outline[last + 1];
+            planner->cost[last] = planner->cost[last + 1];
         }
-    if (place < TF_MOST_OUTLINES) {
-        planner->outline[place] = *outline;
-        planner->cost[place] = cost;
     }
+    planner->outlines = last + 1;
+    for (; last > 0 && cost < planner->cost[last - 1]; last--) {
+        planner->outline[last] = planner->outline[last - 1];
+        planner->cost[last] = planner->cost[last - 1];
+    }
+    planner->outline[last] = *outline;
+    planner->cost[last] = cost;
+}
+
+static void try_outline(tf_planner *planner, tf_outline outline)
+{
+    tf_route *route = &planner->route;
+    /* Each call has two serials, the second for the same passes with relays. */
+    planner->serial += 2;
+    outline.serial = planner->serial - 1;
+    if ((planner->only && planner->only - outline.serial > 1) ||
+        !tf_route_make(planner->problem, &outline, route))
+        return;
+    for (int i = 0; i < route->passes; i++)
+        if (tf_pass_lines(&route->pass[i], 1) > INT32_MAX)
+            return;
+    const bool lopsided = outline.factors[COLUMNS].lopsided;
+    const double ceiling = planner->outlines > 0 ? worth_tuning * planner->cost[0] : INFINITY;
+    const double cost =
+        shape_route(planner, (tf_choice){0}.shape, lopsided ? most_relay_gain * ceiling : ceiling);
+    if (isinf(cost))
+        return;
+    if (!lopsided && planner->only != planner->serial)
+        rank_outline(planner, &outline, cost);
+    if (!planner->target.relays || planner->only == outline.serial)
+        return;
+    outline.serial++;
+    const double relayed = cost - choose_relays(planner, &outline);
+    if (relayed < ceiling)
+        rank_outline(planner, &outline, relayed);
 }
 
 static void try_layouts(tf_planner *planner, tf_outline outline)
@@ -92,19 +191,29 @@ static void try_layouts(tf_planner *planner, tf_outline outline)
         axes += tf_axis_is_active(problem, axis);
     const int orders = axes > 1 && !tf_is_real(problem->kind) ? 2 : 1;
     /* Padding and tiles pay on large pictures, where they also add next to no memory. */
-    enum { LARGE = 256, PLAIN_LODGINGS = 2 };
+    enum { LARGE = 256, PLAIN_LODGINGS = 2, UNTILED_LODGINGS = 3 };
     const size_t width = problem->size[TF_LAST_AXIS] / (tf_is_real(problem->kind) ? 2 : 1);
     const bool large = axes > 1 && width >= LARGE && problem->size[TF_LAST_AXIS - 1] >= LARGE;
-    for (int order = 0; order < orders; order++)
-        for (size_t i = 0; i < (large ? TF_COUNT(lodgings) : PLAIN_LODGINGS); i++) {
+    tf_factors *columns = &outline.factors[COLUMNS];
+    const size_t tries = !large              ? PLAIN_LODGINGS
+                         : columns->lopsided ? UNTILED_LODGINGS
+                                             : TF_COUNT(lodgings);
+    for (int order = 0; order < orders; order++) {
+        /* The short factor stays next to the rows. */
+        if (order == 1 && columns->lopsided) {
+            columns->factor[1] = columns->factor[0];
+            columns->factor[0] = columns->length / columns->factor[1];
+        }
+        for (size_t i = 0; i < tries; i++) {
             outline.rows_last = order == 1;
             outline.tile_width = lodgings[i].width;
             outline.tile_height = tf_min(lodgings[i].height, problem->size[TF_LAST_AXIS - 1]);
             /* Rows that need no padding were tried as they are. */
             if (i < PLAIN_LODGINGS || outline.tile_height > 1 ||
                 (width + tf_is_real(problem->kind)) % outline.tile_width != 0)
-                try_outline(planner, &outline);
+                try_outline(planner, outline);
         }
+    }
 }
 
 static void cut_axes(tf_planner *planner, tf_outline outline, int axis);
@@ -130,6 +239,23 @@ static int cut_axis(tf_planner *planner, tf_outline outline, int axis, size_t pa
     return found;
 }
 
+/* Long columns are slow in one pass. In two they are not, and a short one costs little in a relay.
+ */
+static void cut_lopsided(tf_planner *planner, tf_outline outline)
+{
+    enum { SHORT = 16, LONGEST_SHORT = 32, LONG_COLUMN = 1024 };
+    const tf_problem *problem = planner->problem;
+    if (!planner->target.relays || problem->size[COLUMNS] <= LONG_COLUMN ||
+        !tf_axis_is_active(problem, TF_LAST_AXIS))
+        return;
+    for (size_t most = SHORT; most <= LONGEST_SHORT; most *= 2) {
+        outline.factors[COLUMNS] = (tf_factors){.length = problem->size[COLUMNS]};
+        if (tf_factorise_lopsided(&outline.factors[COLUMNS], most, problem->double_precision,
+                                  &planner->target))
+            cut_axes(planner, outline, COLUMNS + 1);
+    }
+}
+
 static void cut_axes(tf_planner *planner, tf_outline outline, int axis)
 {
     while (axis < TF_AXES && !tf_axis_is_active(planner->problem, axis))
@@ -142,9 +268,11 @@ static void cut_axes(tf_planner *planner, tf_outline outline, int axis)
     const int cuts = cut_axis(planner, outline, axis, length);
     if (!tf_is_smooth(length, TF_LARGEST_RADIX_PRIME) && (cuts == 0 || length > short_axis))
         cut_axis(planner, outline, axis, tf_padded_length(length));
+    if (axis == COLUMNS)
+        cut_lopsided(planner, outline);
 }
 
-texfft_status tf_planner_create(const tf_problem *problem, const tf_target *target,
+texfft_status tf_planner_recall(const tf_problem *problem, const tf_target *target, uint32_t serial,
                                 tf_planner **planner)
 {
     tf_planner *made = calloc(1, sizeof *made);
@@ -153,14 +281,23 @@ texfft_status tf_planner_create(const tf_problem *problem, const tf_target *targ
         return TF_OUT_OF_MEMORY();
     made->problem = problem;
     made->target = *target;
+    made->only = serial;
     cut_axes(made, (tf_outline){0}, 0);
-    if (made->outlines == 0) {
+    if (made->outlines > 0)
+        *planner = made;
+    else
         free(made);
+    return TEXFFT_OK;
+}
+
+texfft_status tf_planner_create(const tf_problem *problem, const tf_target *target,
+                                tf_planner **planner)
+{
+    TF_TRY(tf_planner_recall(problem, target, 0, planner));
+    if (!*planner)
         return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED,
                        "the compute engine needs fewer than 2^31 lines from size and batch, and "
                        "limits that leave a group room for a butterfly");
-    }
-    *planner = made;
     return TEXFFT_OK;
 }
 

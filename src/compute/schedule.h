@@ -16,6 +16,7 @@ typedef struct tf_choice {
 typedef struct tf_planner {
     const tf_problem *problem;
     tf_target target;
+    uint32_t serial, only; /* The latest outline's, and the one wanted. */
     int outlines;
     tf_outline outline[TF_MOST_OUTLINES]; /* The cheapest first. */
     double cost[TF_MOST_OUTLINES];
@@ -25,6 +26,11 @@ typedef struct tf_planner {
 
 /* Ranks the outlines. The problem must outlive the planner. Release it with free(). */
 texfft_status tf_planner_create(const tf_problem *problem, const tf_target *target,
+                                tf_planner **planner);
+
+/* The same, many times sooner, for only the outline with this serial. There may be none: then
+ * *planner is null. */
+texfft_status tf_planner_recall(const tf_problem *problem, const tf_target *target, uint32_t serial,
                                 tf_planner **planner);
 
 /* The route lasts until the next call. */

@@ -244,29 +244,57 @@ static void rank(ranking *r, tf_shape shape)
              take_more_turns(&shape, r->pass));
 }
 
+/* Ranks the ladders that go with this many lines in a group. */
+static void rank_lines(ranking *r, const tf_shape_search *search, size_t lines)
+{
+    const tf_pass *pass = r->pass;
+    const size_t group_points = longest_line(false, pass->double_precision, r->target) / 4 * 5;
+    if (lines > 1 && (lines / 2 >= tf_pass_lines(pass, 1) || lines * pass->length > group_points))
+        return;
+    r->traffic = tf_pass_traffic(pass, lines, search->footprint);
+    if (r->traffic.time > r->ceiling)
+        return;
+    const tf_ladders *ladders = recall_ladders(pass, r->target, search->memo);
+    for (int i = 0; i < ladders->count; i++) {
+        const size_t threads = lines * ladders->ladder[i].threads;
+        if (search->threads ? threads != search->threads
+                            : threads > r->target->limits.group_threads)
+            continue;
+        tf_shape shape = ladders->ladder[i];
+        shape.lines = lines;
+        if ((lines == 1 || lines * shape.length <= group_points) &&
+            fit_shared(&shape, pass, r->target))
+            rank(r, shape);
+    }
+}
+
+/* Tries each number of lines with which some ladder fills the group. */
+static void rank_fillings(ranking *r, const tf_shape_search *search)
+{
+    enum { SECTOR_VALUES = 4, LONG_RUN = 64 };
+    const tf_ladders *ladders = recall_ladders(r->pass, r->target, search->memo);
+    for (int i = 0; i < ladders->count; i++) {
+        const size_t threads = ladders->ladder[i].threads, lines = search->threads / threads;
+        int earlier = 0;
+        while (ladders->ladder[earlier].threads != threads)
+            earlier++;
+        const bool aligned = lines <= 2 || lines % SECTOR_VALUES == 0 || lines >= LONG_RUN;
+        if (earlier == i && lines * threads == search->threads && aligned)
+            rank_lines(r, search, lines);
+    }
+}
+
 int tf_rank_shapes(const tf_pass *pass, tf_shape_search search, tf_shape *ranked, int most)
 {
-    const tf_target *target = search.target;
-    const size_t group_points = longest_line(false, pass->double_precision, target) / 4 * 5;
-    const size_t all_lines = tf_pass_lines(pass, 1);
-    ranking r = {
-        .pass = pass, .target = target, .ranked = ranked, .most = most, .ceiling = search.ceiling};
+    ranking r = {.pass = pass,
+                 .target = search.target,
+                 .ranked = ranked,
+                 .most = most,
+                 .ceiling = search.ceiling};
+    if (search.threads)
+        rank_fillings(&r, &search);
     /* Many lines make the longest runs, so a cheap shape is found early and rules out the rest. */
-    for (size_t lines = MOST_LINES; lines > 0; lines /= 2) {
-        if (lines > 1 && (lines / 2 >= all_lines || lines * pass->length > group_points))
-            continue;
-        r.traffic = tf_pass_traffic(pass, lines, search.footprint);
-        if (r.traffic.time > r.ceiling)
-            continue;
-        const tf_ladders *ladders = recall_ladders(pass, target, search.memo);
-        for (int i = 0; i < ladders->count; i++) {
-            tf_shape shape = ladders->ladder[i];
-            shape.lines = lines;
-            if (lines * shape.threads <= target->limits.group_threads &&
-                (lines == 1 || lines * shape.length <= group_points) &&
-                fit_shared(&shape, pass, target))
-                rank(&r, shape);
-        }
-    }
+    for (size_t lines = MOST_LINES; lines > 0 && !search.threads; lines /= 2)
+        rank_lines(&r, &search, lines);
     return r.count;
 }

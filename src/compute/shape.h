@@ -36,8 +36,9 @@ typedef struct tf_shape_search {
     tf_shape_memo *memo;
     size_t footprint; /* All the memory that the plan goes through. */
     double ceiling;   /* Shapes that cost more are left out. */
+    size_t threads;   /* That a group must have, or zero for any number. */
 } tf_shape_search;
 
-/* Writes up to `most` shapes, the cheapest first, and returns how many. With no ceiling, a pass
- * whose line fits has at least one. */
+/* Writes up to `most` shapes, the cheapest first, and returns how many. With no ceiling and any
+ * threads, a pass whose line fits has at least one. */
 int tf_rank_shapes(const tf_pass *pass, tf_shape_search search, tf_shape *ranked, int most);

@@ -72,12 +72,11 @@ static tf_window hull(const slicer *s, tf_port_name name, const box *b)
         const range shift = digit->kind == TF_DIGIT_PAIRED     ? b->side[MEMBER]
                             : digit->kind == TF_DIGIT_CHANNELS ? (range){s->channel, s->channel}
                                                                : (range){0, 0};
-        const size_t weight = digit->weight[port->order];
-        range *sum = weight > 0 ? &position : &at[digit->coordinate];
-        sum->first += tf_min(b->side[i].first * digit->scale + shift.first, digit->count - 1) *
-                      tf_max(weight, 1);
-        sum->last += tf_min(b->side[i].last * digit->scale + shift.last, digit->count - 1) *
-                     tf_max(weight, 1);
+        const size_t step = digit->weight[port->order];
+        range *sum = digit->own ? &position : &at[digit->coordinate];
+        sum->first +=
+            tf_min(b->side[i].first * digit->scale + shift.first, digit->count - 1) * step;
+        sum->last += tf_min(b->side[i].last * digit->scale + shift.last, digit->count - 1) * step;
     }
     position = stored_positions(port, position);
     at[pass->coordinate].first += position.first;
@@ -242,19 +241,37 @@ static void plan_strips(const slicer *s, const box *all)
         slicing->strip_bytes[name] *= slicing->strip_lines;
 }
 
+static box all_lines(const tf_pass *pass)
+{
+    box all = {0};
+    for (int i = 0; i < pass->digits; i++)
+        all.side[i].last = tf_digit_slots(pass, i, pass->shape.lines) - 1;
+    return all;
+}
+
+static size_t channels(const tf_pass *pass)
+{
+    for (int i = 0; i < pass->digits; i++)
+        if (pass->digit[i].kind == TF_DIGIT_CHANNELS)
+            return tf_min(pass->digit[i].scale, pass->digit[i].count);
+    return 1;
+}
+
+bool tf_pass_is_one_dispatch(const tf_pass *pass, const tf_target *target)
+{
+    tf_slicing no_strips = {0};
+    const slicer s = {.pass = pass, .target = target, .slicing = &no_strips};
+    const box all = all_lines(pass);
+    return channels(pass) == 1 && fits(&s, &all, &(tf_dispatch){0});
+}
+
 texfft_status tf_slice_pass(const tf_pass *pass, const tf_target *target, tf_slicing *slicing)
 {
     *slicing = (tf_slicing){0};
     slicer s = {.pass = pass, .target = target, .slicing = slicing};
-    box all = {0};
-    size_t channels = 1;
-    for (int i = 0; i < pass->digits; i++) {
-        all.side[i].last = tf_digit_slots(pass, i, pass->shape.lines) - 1;
-        if (pass->digit[i].kind == TF_DIGIT_CHANNELS)
-            channels = tf_min(pass->digit[i].scale, pass->digit[i].count);
-    }
+    const box all = all_lines(pass);
     plan_strips(&s, &all);
-    for (; s.channel < channels; s.channel++)
+    for (; s.channel < channels(pass); s.channel++)
         TF_TRY(slice_lines(&s, all));
     return TEXFFT_OK;
 }

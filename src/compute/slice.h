@@ -39,4 +39,6 @@ typedef struct tf_slicing {
     tf_dispatch *dispatch; /* The caller frees it, even after a failure. */
 } tf_slicing;
 
+bool tf_pass_is_one_dispatch(const tf_pass *pass, const tf_target *target);
+
 texfft_status tf_slice_pass(const tf_pass *pass, const tf_target *target, tf_slicing *slicing);

@@ -2,6 +2,7 @@
  * pages outruns the caches of address translations. */
 #include "compute/traffic.h"
 
+#include "compute/relay.h"
 #include "compute/weights.h"
 #include "math/integer.h"
 
@@ -72,16 +73,26 @@ static double port_slowness(const tf_pass *pass, tf_port_name name, const sweep 
 
     const double piece = narrowness(!across && sweeps[2].count > 1 ? sweeps[0].count * value : run);
     const bool skewed = name == TF_PORT_OUTPUT && across && !tiled && pitch % SECTOR != 0;
-    return 1 + (fit.short_run + skewed * fit.skew) * narrowness(run) / SECTOR +
+    const bool ragged = across && run > SECTOR && run % SECTOR != 0;
+    return 1 +
+           (fit.short_run + skewed * fit.skew + ragged * fit.ragged_run) * narrowness(run) /
+               SECTOR +
            fit.piece * piece * piece * (1 + fit.cached_piece * (1 - uncached)) +
            fit.sliver * fmax(0, SECTOR / (double)run - 1);
 }
 
-static bool works_in_place(const tf_pass *pass)
+/* The share of a port's traffic that reaches memory, where `usual` is that of a pass on its own. */
+static double uncached_share(const tf_pass *pass, tf_port_name name, double usual)
 {
-    const tf_home from = pass->port[TF_PORT_INPUT].view.home;
-    const tf_home to = pass->port[TF_PORT_OUTPUT].view.home;
-    return from == to || (pass->in_place && from <= TF_HOME_OUTPUT && to <= TF_HOME_OUTPUT);
+    const bool first = pass->relay.role == TF_RELAY_FIRST;
+    const bool cached =
+        first ? name == TF_PORT_OUTPUT && pass->relay.overwrites : name == TF_PORT_INPUT;
+    return cached && tf_relay_is_close(pass) ? 0 : usual;
+}
+
+static double byte_time(double uncached)
+{
+    return uncached / fit.memory_rate + (1 - uncached) / fit.cache_rate;
 }
 
 tf_traffic tf_pass_traffic(const tf_pass *pass, size_t lines, size_t footprint)
@@ -89,7 +100,6 @@ tf_traffic tf_pass_traffic(const tf_pass *pass, size_t lines, size_t footprint)
     const double mebibyte = 1 << 20, all_lines = (double)tf_pass_lines(pass, 1);
     const double excess = (double)footprint / mebibyte - fit.cache_mib;
     const double uncached = fmin(1, fmax(0, excess / fit.cache_fade));
-    const double byte_time = uncached / fit.memory_rate + (1 - uncached) / fit.cache_rate;
     tf_traffic traffic = {.groups = tf_ceil_div(tf_pass_lines(pass, lines), lines)};
     double pages = 0, swept = 0, bytes = 0;
     for (tf_port_name name = 0; name < TF_PORTS; name++) {
@@ -100,20 +110,22 @@ tf_traffic tf_pass_traffic(const tf_pass *pass, size_t lines, size_t footprint)
         find_sweeps(pass, name, lines, sweeps);
         const size_t value = tf_port_value_bytes(pass, name);
         bytes = all_lines * (double)(port->points * port->members * value);
-        traffic.time += bytes * byte_time * port_slowness(pass, name, sweeps, uncached, &traffic);
-        if (name != TF_PORT_OUTPUT || !works_in_place(pass)) {
+        const double share = uncached_share(pass, name, uncached);
+        traffic.moving +=
+            bytes * byte_time(share) * port_slowness(pass, name, sweeps, share, &traffic);
+        if (name != TF_PORT_OUTPUT || !tf_pass_works_in_place(pass)) {
             pages += pages_touched(sweeps, value);
             swept += bytes;
         }
     }
     const double both = narrowness(tf_max(traffic.run[TF_PORT_INPUT], traffic.run[TF_PORT_OUTPUT]));
-    traffic.time += uncached * fit.both_short * both * both * bytes * byte_time;
+    traffic.moving += uncached * fit.both_short * both * both * bytes * byte_time(uncached);
 
     const bool far = swept > FAR_MIB * mebibyte;
     if (far)
-        traffic.time =
-            fmax(traffic.time, swept / PAGE * fit.far_sweep * (1 + fit.far_short * both));
+        traffic.translating = swept / PAGE * fit.far_sweep * (1 + fit.far_short * both);
     if (pages * (far ? 4 : 1) > NEAR_PAGES)
-        traffic.time += (double)traffic.groups * pages * (far ? fit.far_sweep : fit.near_miss);
+        traffic.missing = (double)traffic.groups * pages * (far ? fit.far_sweep : fit.near_miss);
+    traffic.time = fmax(traffic.moving, traffic.translating) + traffic.missing;
     return traffic;
 }

@@ -5,7 +5,9 @@
 
 typedef struct tf_traffic {
     size_t groups;
-    double time;          /* Microseconds on a large GPU, were nothing else to take time. */
+    double time; /* Microseconds on a large GPU, were nothing else to take time. */
+    /* Its parts. Moving the data and translating its pages overlap, but misses add to both. */
+    double moving, translating, missing;
     size_t run[TF_PORTS]; /* Bytes in a row that a group touches. Zero where there is no port. */
     bool across[TF_PORTS];
 } tf_traffic;

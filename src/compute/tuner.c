@@ -75,7 +75,8 @@ texfft_status tf_tune(tf_device *device, tf_planner *planner, tf_choice *best)
     texfft_status status = tf_trial_create(device, planner->problem, &operands);
     for (int pass = -1; status == TEXFFT_OK && pass < tf_planner_route(planner, best)->passes;
          pass++)
-        status = hold_heat(device, planner, operands, pass, best);
+        if (pass < 0 || planner->route.pass[pass].relay.role != TF_RELAY_SECOND)
+            status = hold_heat(device, planner, operands, pass, best);
     tf_trial_destroy(planner->problem, &operands);
     return status;
 }

@@ -16,6 +16,10 @@ enum {
     PAGE = 65536,
     NEAR_PAGES = 2100, /* That the first address translation cache holds. */
     FAR_MIB = 600,     /* That the last one reaches. */
+    LEAD_BYTES =
+        8 << 20, /* With less, a relay's groups wait. With twice it, the cache overflows. */
+    LARGEST_BLOCK_BYTES = 5 << 20,
+    CACHED_BYTES = 32 << 20, /* Of an array that stays in the cache whole. */
 };
 
 /* Fitted to the times of 4,400 kernels, so that each pass's fastest ranks first. */
@@ -62,47 +66,63 @@ static const struct {
     double sharp;           /* The norm that combines the three times, */
     double overlap;         /* its growth with each group that overlaps, */
     double crowd;           /* and more where they fill the multiprocessor. */
+    double ticket;          /* Clocks that a relay adds to each group's life, */
+    double ticket_work;     /* and instructions to each of its threads. */
+    double handover;        /* Microseconds that replace its second launch, */
+    double relay_memory;    /* and factors on its memory's time, */
+    double relay_norm;      /* and on its norm. */
+    double relay_work;      /* The same for its multiprocessors' work. */
+    double relay_registers; /* That it takes beyond its passes'. */
+    double ragged_run;      /* Bytes lost with each run that ends within a sector. */
 } fit = {
-    .launch = 3.96,
-    .memory_rate = 3.05e6,
-    .cache_rate = 6.3e6,
-    .cache_mib = 30.8,
-    .cache_fade = 3.79,
-    .short_run = 0.535,
-    .piece = 0.613,
-    .cached_piece = 0.326,
-    .sliver = 1.24,
-    .skew = 40.9,
-    .both_short = 0.243,
-    .near_miss = 5.01e-5,
-    .far_sweep = 0.0308,
-    .far_short = 0.947,
-    .twiddle = 9.09,
-    .turn = 4.48,
-    .chunk = 4.86,
-    .access = 4.8,
-    .step = 15.4,
-    .convolving = 1.12,
-    .mirror = 28.9,
-    .scatter = 0.405,
-    .odd = 1.41,
-    .large = 1.24,
-    .idle = 1.22,
-    .thin = 0.873,
+    .launch = 4.12,
+    .memory_rate = 3.01e6,
+    .cache_rate = 6.25e6,
+    .cache_mib = 30.5,
+    .cache_fade = 4.64,
+    .short_run = 0.448,
+    .piece = 0.599,
+    .cached_piece = 0.255,
+    .sliver = 1.45,
+    .skew = 41.1,
+    .both_short = 0.272,
+    .near_miss = 4.99e-5,
+    .far_sweep = 0.0302,
+    .far_short = 1.03,
+    .twiddle = 4.21,
+    .turn = 4.33,
+    .chunk = 4.85,
+    .access = 5.21,
+    .step = 22.8,
+    .convolving = 0.952,
+    .mirror = 27.2,
+    .scatter = 0.399,
+    .odd = 1.94,
+    .large = 0.933,
+    .idle = 0.921,
+    .thin = 0.811,
     .registers = 1.72,
-    .whole_registers = 0.958,
-    .radix_registers = 0.186,
+    .whole_registers = 1.31,
+    .radix_registers = 0.187,
     .spare_registers = 12.3,
-    .spill = 1.97,
-    .group_start = 263,
-    .latency = 557,
-    .barrier = 83.8,
-    .serial = 1.82,
-    .transfer = 0.0652,
-    .fetch = 1.62,
+    .spill = 1.41,
+    .group_start = 224,
+    .latency = 529,
+    .barrier = 74.9,
+    .serial = 1.92,
+    .transfer = 0.06,
+    .fetch = 1.88,
     .work_share = 0.767,
-    .wave_share = 0.163,
-    .sharp = 1.29,
-    .overlap = 0.0534,
-    .crowd = 0.312,
+    .wave_share = 0.0987,
+    .sharp = 1.23,
+    .overlap = 0.0331,
+    .crowd = 0.277,
+    .ticket = 1.91e3,
+    .ticket_work = 15.8,
+    .handover = 7.82,
+    .relay_memory = 0.719,
+    .relay_norm = 0.917,
+    .relay_work = 1.29,
+    .relay_registers = 2.8,
+    .ragged_run = 20.4,
 };

@@ -14,7 +14,7 @@ static const double fragment_cost = 2.0;
 const tf_fragment_choice tf_default_choice = {
     .largest_radix = 32,
     .most_outputs = TF_MOST_OUTPUTS,
-    .width_log2 = 6,
+    .width_log2 = 4,
     .least_fused = 1 << 16,
     .write_cost = 2,
 };

@@ -20,7 +20,7 @@ static const tf_fragment_choice changes[] = {
     {.largest_radix = 8, .most_outputs = 4},
     {.least_fused = 1},
     {.least_fused = INT_MAX},
-    {.width_log2 = 4},
+    {.width_log2 = 6},
     {.width_log2 = 8},
     {.width_log2 = 11},
 };

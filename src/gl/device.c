@@ -186,6 +186,8 @@ static texfft_status examine(tf_device *device, const texfft_context_desc *desc)
     device->driver.takes_turns = strstr(info->renderer, "llvmpipe") != NULL;
     device->extensions = !(desc->flags & TEXFFT_CONTEXT_NO_EXTENSIONS);
     device->restores_state = !(desc->flags & TEXFFT_CONTEXT_NO_STATE_RESTORE);
+    /* OpenGL promises no group any progress. NVIDIA's GPUs give it, and CUDA's scans rely on it. */
+    device->groups_can_wait = device->extensions && strstr(info->vendor, "NVIDIA") != NULL;
     read_limits(device, &desc->limits);
     device->buffer_storage =
         info->limits.gl_version >= 44 || tf_device_has_extension(device, "GL_ARB_buffer_storage");

@@ -23,7 +23,8 @@ typedef struct tf_device {
     size_t buffer_texels;     /* Texels that one buffer texture reaches. */
     bool extensions;          /* False under TEXFFT_CONTEXT_NO_EXTENSIONS. */
     bool buffer_storage;      /* Immutable buffers and persistent mapping may be used. */
-    bool restores_state;      /* False under TEXFFT_CONTEXT_NO_STATE_RESTORE. */
+    bool groups_can_wait; /* A work group that has started runs on while another waits for it. */
+    bool restores_state;  /* False under TEXFFT_CONTEXT_NO_STATE_RESTORE. */
     tf_driver driver;
     GLuint nearest_sampler; /* Makes any texture complete for texelFetch. */
     GLuint empty_vertex_array;

@@ -6,9 +6,8 @@
 #include "support/support.h"
 
 #include "api/validate.h"
+#include "compute/record.h"
 #include "compute/runner.h"
-#include "compute/tuner.h"
-#include "gl/trial.h"
 #include "verify/check.h"
 #include "verify/draw.h"
 
@@ -36,6 +35,8 @@ static void open_bench(bench *b)
     b->test.context_flags = 0;
     b->test.plan.engine = TEXFFT_ENGINE_COMPUTE;
     b->device = tf_context_device(b->context);
+    /* llvmpipe gives up on a loop that waits long, so there a relay needs LP_NUM_THREADS=0. */
+    b->device->groups_can_wait |= b->device->info.software;
     b->device->info.software = false;
 
     texfft_layout *layouts[] = {&b->test.plan.input, &b->test.plan.output, &b->test.plan.kernel};
@@ -51,12 +52,14 @@ static void open_bench(bench *b)
 static void check_choice(bench *b, const tf_choice *choice, const char *words)
 {
     verify_result result;
-    tf_choice_store(b->device, TF_CHOICE_KIND, &b->problem, choice, sizeof *choice);
+    tf_record_store(b->device, b->planner, *choice, true);
     verify_check(b->context, &b->test, &result);
     const char *description = result.description.data ? result.description.data : "";
     if (result.verdict != VERIFY_PASSED || !strstr(description, words))
-        support_fail(__FILE__, __LINE__, "%s: %s; wanted \"%s\" in\n%s",
-                     verify_case_print(&b->test).text, result.reason, words, description);
+        support_fail(__FILE__, __LINE__, "%s: %s%s; wanted \"%s\" in\n%s",
+                     verify_case_print(&b->test).text, result.reason,
+                     tf_device_check_reset(b->device) ? ", and the context is lost" : "", words,
+                     description);
     tf_text_free(&result.description);
     free(b->planner);
     texfft_context_destroy(b->context);
