@@ -36,23 +36,19 @@ uint arrivals(Turn turn)
     return turn.second ? atomicOr(ARRIVALS(turn.group / SECOND_GROUPS), 0u) : FIRST_GROUPS;
 }
 
-// Draws a ticket, and waits until its input is written. The driver deals groups out evenly in the
-// order of their numbers, so one with a late number lets the others draw first. It spends that time
-// on a look at the block that it will probably get.
+// Draws a ticket, and waits until its input is written. The ticket is usually near the group's own
+// number, so a look at that one's block, made at the same time, mostly saves a second wait.
 uint wait_for_ticket()
 {
     Turn likely = find_turn(gl_WorkGroupID.x);
-    uint arrived = 0u;
-    for (uint look = 0u; look < 2u && arrived < FIRST_GROUPS; look++)
-        arrived = arrivals(likely);
-    uint ticket = atomicAdd(TICKETS, 1u);
+    uint arrived = arrivals(likely), ticket = atomicAdd(TICKETS, 1u);
     if (ticket == BLOCKS * BLOCK_GROUPS - 1u)
         atomicExchange(TICKETS, 0u);
 
     Turn turn = find_turn(ticket);
     if (!likely.second || likely.group / SECOND_GROUPS != turn.group / SECOND_GROUPS)
         arrived = 0u;
-    for (uint i = 0u; i < 100000u && arrived < FIRST_GROUPS; i++)
+    while (arrived < FIRST_GROUPS)
         arrived = arrivals(turn);
     return ticket;
 }

@@ -9,10 +9,10 @@
 
 #include <math.h>
 
-double tf_ladder_instructions(const tf_shape *shape)
+void tf_count_instructions(tf_shape *shape)
 {
     enum { ADDRESSING = 8 };
-    double total = 0;
+    shape->instructions = shape->waiting = 0;
     for (int i = 0; i < shape->stages; i++) {
         const int radix = shape->radix[i];
         const size_t butterflies = shape->length / (size_t)radix;
@@ -21,9 +21,11 @@ double tf_ladder_instructions(const tf_shape *shape)
         const double arithmetic = tf_butterfly_instructions(radix) *
                                   (tf_is_power_of_two((size_t)radix) ? 1 : fit.odd) *
                                   (radix > 16 ? fit.large : 1);
-        total += ((double)butterflies + fit.idle * idle) * (arithmetic + joining + ADDRESSING);
+        const double each = arithmetic + joining + ADDRESSING;
+        shape->waiting += idle * each;
+        shape->instructions += ((double)butterflies + fit.idle * idle) * each;
+        shape->instructions += idle > 0 ? fit.guard * (double)shape->length : 0;
     }
-    return total;
 }
 
 /* How often a pass goes through the shape's stages. */
@@ -72,11 +74,17 @@ static tenancy find_tenancy(const tf_shape *shape, double wanted, size_t shared_
 {
     const size_t warps = tf_ceil_div(shape->threads * shape->lines, WARP);
     const size_t allowed = tf_min(255, REGISTERS / WARP / tf_round_up(warps, SCHEDULERS));
-    const size_t registers = tf_min((size_t)wanted, allowed);
-    const size_t room = tf_min(MOST_WARPS, REGISTERS / SCHEDULERS / WARP / registers * SCHEDULERS);
-    const size_t resident = tf_min(tf_min(room / warps, MOST_GROUPS),
-                                   SHARED_BYTES / (shared_bytes / 16 * 17 + SHARED_RESERVE));
-    return (tenancy){(double)warps, (double)tf_max(resident, 1), (double)allowed};
+    const size_t most = tf_min(tf_min(MOST_WARPS / warps, MOST_GROUPS),
+                               SHARED_BYTES / (shared_bytes / 16 * 17 + SHARED_RESERVE));
+    /* The count of registers is a guess, so a shape near a step in the count of groups is a risk.
+     */
+    double crowding = 0;
+    for (int guess = -1; guess <= 1; guess++) {
+        const size_t registers = tf_min((size_t)(wanted * (1 + guess * fit.doubt)), allowed);
+        const size_t room = REGISTERS / SCHEDULERS / WARP / registers * SCHEDULERS;
+        crowding += 1 / (double)tf_max(tf_min(room / warps, most), 1);
+    }
+    return (tenancy){(double)warps, 3 / crowding, (double)allowed};
 }
 
 /* The three times in clocks, with the clocks that come before them. */
@@ -93,6 +101,8 @@ static burden find_burden(const tf_pass *pass, const tf_shape *shape, const tf_t
     const double spilling = 1 + fit.spill * fmax(0, registers_wanted(pass, shape) / t.allowed - 1);
     const double thread =
         width * spilling * thread_instructions(pass, shape, traffic) + relayed * fit.ticket_work;
+    const double longest = thread + fit.busiest * width * climbs(pass, shape) * shape->waiting /
+                                        (double)shape->threads;
     const double issuing = thread * t.warps / SCHEDULERS;
     const double groups = (double)tf_ceil_div(traffic->groups, PROCESSORS);
     const double stalling = 1 + fit.thin * 8 / (t.resident * t.warps);
@@ -101,12 +111,13 @@ static burden find_burden(const tf_pass *pass, const tf_shape *shape, const tf_t
         climbs(pass, shape) * (shape->stages - 1) * (shape->split ? 4 * shape->chunks : 2);
     const double life = fit.latency + relayed * fit.ticket +
                         fit.barrier * barriers * (1 + t.warps / 16) +
-                        fmax(issuing, thread * fit.serial) +
+                        fmax(issuing, longest * fit.serial) +
                         fit.transfer * width * (double)(pass->length * shape->lines);
     return (burden){.memory = traffic->time * CLOCKS_PER_US,
-                    .work = fit.work_share * groups * fmax(issuing * stalling, fit.group_start),
+                    .work = fit.work_share * (groups <= t.resident ? fit.lone_wave : 1) * groups *
+                            fmax(issuing * stalling, fit.group_start),
                     .waves = fit.wave_share * fmax(1, groups / t.resident) * life,
-                    .start = fit.fetch * thread,
+                    .start = fit.fetch * longest + fit.warp_start * t.warps,
                     .groups = groups};
 }
 
@@ -151,12 +162,13 @@ double tf_relay_cost(const tf_pass pair[2], const tf_traffic traffic[2])
         return fit.launch + combine(&a, find_norm(&a, t), INFINITY) + fit.handover +
                combine(&b, find_norm(&b, t), INFINITY);
 
-    const double memory = fmax(fit.relay_memory * (traffic[0].moving + traffic[1].moving),
-                               fmax(traffic[0].translating, traffic[1].translating)) +
+    const double spread = 1 + fit.coarse_blocks / (double)pair->relay.lead;
+    const double memory = spread * fmax(fit.relay_memory * (traffic[0].moving + traffic[1].moving),
+                                        fmax(traffic[0].translating, traffic[1].translating)) +
                           traffic[0].missing + traffic[1].missing;
     const burden both = {memory * CLOCKS_PER_US, fit.relay_work * (a.work + b.work),
                          a.waves + b.waves, a.start + b.start, a.groups + b.groups};
-    return fit.launch + fit.handover +
+    return fit.launch + fit.relay_start +
            combine(&both, fit.relay_norm * find_norm(&both, t), INFINITY);
 }
 
@@ -165,7 +177,7 @@ double tf_relay_cost(const tf_pass pair[2], const tf_traffic traffic[2])
  * them. */
 double tf_software_cost(const tf_pass *pass, const tf_shape *shape, const tf_traffic *traffic)
 {
-    enum { LANES = 8, RUNS = 20, CACHE_LINE = 64 };
+    enum { LANES = 8, RUNS = 20, CPU_LINE = 64 };
     const double linking = 50e3, compiling = 5e3, crowding = 45;
     const double running = 0.012, missing = 0.02, starting = 2;
     const int transforms = tf_pass_transforms(pass), times = climbs(pass, shape);
@@ -182,7 +194,7 @@ double tf_software_cost(const tf_pass *pass, const tf_shape *shape, const tf_tra
     for (tf_port_name name = 0; name < TF_PORTS; name++)
         if (pass->port[name].points > 0)
             misses += (double)(pass->length * shape->lines * tf_port_value_bytes(pass, name)) /
-                      (double)tf_min(traffic->run[name], CACHE_LINE);
+                      (double)tf_min(traffic->run[name], CPU_LINE);
     const double lanes = (double)tf_round_up(shape->threads * shape->lines, LANES);
     return (linking + accesses * (compiling + accesses * crowding)) / RUNS +
            (double)traffic->groups * (starting + accesses * lanes * running + misses * missing);

@@ -3,8 +3,8 @@
 
 #include "compute/traffic.h"
 
-/* The instructions of one line's stages: a first sieve for radices and threads. */
-double tf_ladder_instructions(const tf_shape *shape);
+/* Counts the shape's `instructions` and `waiting`: a first sieve for radices and threads. */
+void tf_count_instructions(tf_shape *shape);
 
 /* Microseconds on a large GPU. Above `ceiling`, it may give infinity instead. */
 double tf_hardware_cost(const tf_pass *pass, const tf_shape *shape, const tf_traffic *traffic,

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { FINALISTS = 4, USUAL_SIZES = 4, MOST_SIZES = USUAL_SIZES + 2 * FINALISTS };
+enum { FINALISTS = 8, USUAL_SIZES = 4, MOST_SIZES = USUAL_SIZES + 2 * FINALISTS };
 
 typedef struct ranking {
     tf_pass pair[2];

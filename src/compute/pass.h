@@ -105,6 +105,7 @@ typedef struct tf_shape {
     int chunks;
     bool split;
     double instructions; /* Of one line's stages. */
+    double waiting;      /* Those that its idle threads could have run meanwhile. */
     double cost;         /* The model's microseconds for the pass. */
 } tf_shape;
 

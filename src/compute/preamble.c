@@ -126,7 +126,8 @@ static size_t last_position(const tf_pass *pass, const tf_port *port)
 {
     size_t last = (port->points - 1) * pass->stride[port->order];
     for (int i = 0; i < pass->digits; i++)
-        last += (pass->digit[i].count - 1) * pass->digit[i].weight[port->order];
+        if (pass->digit[i].own)
+            last += (pass->digit[i].count - 1) * pass->digit[i].weight[port->order];
     return last;
 }
 

@@ -195,9 +195,9 @@ static void try_layouts(tf_planner *planner, tf_outline outline)
     const size_t width = problem->size[TF_LAST_AXIS] / (tf_is_real(problem->kind) ? 2 : 1);
     const bool large = axes > 1 && width >= LARGE && problem->size[TF_LAST_AXIS - 1] >= LARGE;
     tf_factors *columns = &outline.factors[COLUMNS];
-    const size_t tries = !large              ? PLAIN_LODGINGS
-                         : columns->lopsided ? UNTILED_LODGINGS
-                                             : TF_COUNT(lodgings);
+    const size_t tries = !large               ? PLAIN_LODGINGS
+                         : columns->count > 1 ? UNTILED_LODGINGS
+                                              : TF_COUNT(lodgings);
     for (int order = 0; order < orders; order++) {
         /* The short factor stays next to the rows. */
         if (order == 1 && columns->lopsided) {

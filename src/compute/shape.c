@@ -108,8 +108,8 @@ static void try_threads(climb *c)
             trial->values = thread_values(trial);
             while (tier < TIERS && trial->values > tier_values[tier])
                 tier++;
-            trial->instructions = tf_ladder_instructions(trial);
-            trial->cost = trial->instructions;
+            tf_count_instructions(trial);
+            trial->cost = trial->instructions + trial->waiting / 2;
             if (tier < TIERS)
                 c->count[tier] = insert(c->best[tier], c->count[tier], TIER_SIZE, trial);
         }

@@ -73,10 +73,13 @@ static double port_slowness(const tf_pass *pass, tf_port_name name, const sweep 
 
     const double piece = narrowness(!across && sweeps[2].count > 1 ? sweeps[0].count * value : run);
     const bool skewed = name == TF_PORT_OUTPUT && across && !tiled && pitch % SECTOR != 0;
+    const bool straddles = across && !tiled && pitch % CACHE_LINE != 0;
+    const bool aliased = across && pitch % ALIASING_BYTES == 0;
     const bool ragged = across && run > SECTOR && run % SECTOR != 0;
-    return 1 +
-           (fit.short_run + skewed * fit.skew + ragged * fit.ragged_run) * narrowness(run) /
-               SECTOR +
+    return 1 + straddles * fit.straddle +
+           (fit.short_run + skewed * fit.skew + ragged * fit.ragged_run +
+            aliased * uncached * fit.aliased) *
+               narrowness(run) / SECTOR +
            fit.piece * piece * piece * (1 + fit.cached_piece * (1 - uncached)) +
            fit.sliver * fmax(0, SECTOR / (double)run - 1);
 }

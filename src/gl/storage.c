@@ -32,11 +32,21 @@ GLenum tf_format_layout(const tf_format *format)
     return format->channels == 1 ? GL_RED : format->channels == 2 ? GL_RG : GL_RGBA;
 }
 
+/* With NVIDIA's driver 580, the first use of a buffer that ends just short of 32 MiB has now and
+ * then lost the context, but not that of one in whole large pages, which the driver sets aside
+ * anyway. */
+static size_t whole_pages(size_t bytes)
+{
+    enum { LARGE_PAGE = 2 << 20, LARGE_BUFFER = 4 * LARGE_PAGE };
+    return bytes < LARGE_BUFFER || bytes > PTRDIFF_MAX ? bytes : tf_round_up(bytes, LARGE_PAGE);
+}
+
 /* Leaves the buffer bound to GL_COPY_WRITE_BUFFER. A size that OpenGL cannot express becomes one
  * that it cannot allocate. */
 static GLuint allocate(const tf_device *device, size_t bytes, const void *data, GLbitfield access)
 {
-    const GLsizeiptr size = (GLsizeiptr)tf_min(tf_max(bytes, 1), PTRDIFF_MAX);
+    const GLsizeiptr size =
+        (GLsizeiptr)tf_min(data ? tf_max(bytes, 1) : whole_pages(tf_max(bytes, 1)), PTRDIFF_MAX);
     const void *contents = bytes > 0 ? data : NULL;
     GLuint buffer = 0;
     glGenBuffers(1, &buffer);

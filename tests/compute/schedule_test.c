@@ -2,15 +2,21 @@
 #include "support/support.h"
 
 #include "api/validate.h"
+#include "compute/describe.h"
 #include "compute/kernel.h"
 #include "compute/schedule.h"
 #include "math/integer.h"
 #include "verify/draw.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const tf_target gpu = {
     .limits = {46, 32768, ((size_t)1 << 31) - 1, 49152, 1024, INT32_MAX, {0}}, .alignment = 32};
+static const tf_target relaying_gpu = {
+    .limits = {46, 32768, ((size_t)1 << 31) - 1, 49152, 1024, 65535, {0}},
+    .alignment = 32,
+    .relays = true};
 static const tf_target least = {.limits = {43, 16384, 1 << 24, 32768, 1024, 65535, {0}},
                                 .alignment = 256};
 
@@ -93,6 +99,94 @@ static void scratch_is_one_copy_at_most(void **state)
                        copy * 1.06);
         free(p.planner);
     }
+}
+
+static int dispatches(const tf_route *route)
+{
+    int count = 0;
+    for (int i = 0; i < route->passes; i++)
+        count += route->pass[i].relay.role != TF_RELAY_SECOND;
+    return count;
+}
+
+static void long_columns_take_no_third_trip_and_no_scratch(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {"4096x4096", "8192x8192", "inverse 6144x6144",
+                                        "r2c 8192x8192", "256x256x256"};
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        planned p;
+        plan(&p, cases[i], &relaying_gpu);
+        assert_int_equal(dispatches(p.route), 2);
+        assert_int_equal(p.route->bytes[TF_HOME_SCRATCH] + p.route->bytes[TF_HOME_SPARE], 0);
+        free(p.planner);
+    }
+}
+
+static int plain_outlines(const tf_planner *planner)
+{
+    int count = 0;
+    for (int i = 0; i < planner->outlines; i++)
+        count += planner->outline[i].relays == 0;
+    return count;
+}
+
+static void relays_are_never_the_only_choice(void **state)
+{
+    (void)state;
+    planned with, without;
+    plan(&with, "4096x4096", &relaying_gpu);
+    plan(&without, "4096x4096", &gpu);
+    assert_in_range(plain_outlines(with.planner), 1, with.planner->outlines - 1);
+    assert_int_equal(plain_outlines(without.planner), without.planner->outlines);
+    free(with.planner);
+    free(without.planner);
+}
+
+static void a_serial_recalls_its_plan(void **state)
+{
+    (void)state;
+    planned p;
+    plan(&p, "convolve 2160x3840", &relaying_gpu);
+    for (uint8_t rank = 0; rank < p.planner->outlines; rank++) {
+        tf_planner *recalled;
+        assert_ok(tf_planner_recall(&p.problem, &relaying_gpu, p.planner->outline[rank].serial,
+                                    &recalled));
+        assert_non_null(recalled);
+        const tf_route *routes[] = {tf_planner_route(p.planner, &(tf_choice){rank, {0}}),
+                                    tf_planner_route(recalled, &(tf_choice){0})};
+        tf_text text[2] = {0};
+        for (int side = 0; side < 2; side++)
+            for (int i = 0; i < routes[side]->passes; i++)
+                tf_pass_describe(&routes[side]->pass[i], &text[side]);
+        assert_string_equal(text[0].data, text[1].data);
+        tf_text_free(&text[0]);
+        tf_text_free(&text[1]);
+        free(recalled);
+    }
+    tf_planner *none;
+    assert_ok(tf_planner_recall(&p.problem, &relaying_gpu, UINT32_MAX, &none));
+    assert_null(none);
+    free(p.planner);
+}
+
+/* A guard on each access costs a fifth of the speed. */
+static void whole_arrays_are_not_guarded(void **state)
+{
+    (void)state;
+    planned p;
+    plan(&p, "2160x3840", &gpu);
+    tf_slicing slicing;
+    tf_text source = {0};
+    tf_table table = {0};
+    assert_ok(tf_slice_pass(p.route->pass, &gpu, &slicing));
+    assert_ok(tf_write_kernel(p.route->pass, &slicing, &gpu, &source, &table));
+    assert_non_null(strstr(source.data, "#define INPUT_GUARDED 0"));
+    assert_non_null(strstr(source.data, "#define OUTPUT_GUARDED 0"));
+    tf_text_free(&source);
+    free(table.value);
+    free(slicing.dispatch);
+    free(p.planner);
 }
 
 static void check_shape(const tf_pass *pass, const tf_target *target)
@@ -199,6 +293,10 @@ int main(void)
         cmocka_unit_test(a_convolution_takes_three_passes),
         cmocka_unit_test(rows_known_to_be_zero_are_skipped),
         cmocka_unit_test(scratch_is_one_copy_at_most),
+        cmocka_unit_test(long_columns_take_no_third_trip_and_no_scratch),
+        cmocka_unit_test(relays_are_never_the_only_choice),
+        cmocka_unit_test(a_serial_recalls_its_plan),
+        cmocka_unit_test(whole_arrays_are_not_guarded),
         cmocka_unit_test(the_largest_sizes_fit_the_least_device),
         cmocka_unit_test(every_length_has_a_plan),
         cmocka_unit_test(random_problems_fit_lowered_limits),

@@ -95,6 +95,27 @@ static bool into_tiles(const tf_pass *pass)
     return pass->port[TF_PORT_OUTPUT].view.tile[TF_ROW] > 1;
 }
 
+static bool relayed_whole(const tf_pass *pass)
+{
+    return pass->relay.role == TF_RELAY_FIRST && pass->relay.blocks == 1;
+}
+
+static bool relayed_in_blocks(const tf_pass *pass)
+{
+    return pass->relay.role == TF_RELAY_FIRST && pass->relay.blocks > 1;
+}
+
+static bool relayed_in_turns(const tf_pass *pass)
+{
+    return pass->relay.role == TF_RELAY_FIRST && pass->relay.lead < pass->relay.blocks;
+}
+
+static bool sorts_lines(const tf_pass *pass)
+{
+    const tf_digit *digit = &pass->digit[0];
+    return !digit->own && digit->weight[TF_TIME_ORDER] != digit->weight[TF_FREQUENCY_ORDER];
+}
+
 /* Runs the best candidate whose first pass has the trait. */
 static void check_trait(const char *text, bool (*trait)(const tf_pass *), const char *words)
 {
@@ -135,13 +156,28 @@ static void exchanges_in_turns(void **state)
 static void composite_radices(void **state)
 {
     (void)state;
-    check_trait("54 batch=2", with_large_radix, "54 points");
+    check_trait("360", with_large_radix, "360 points");
 }
 
 static void tiled_scratch(void **state)
 {
     (void)state;
     check_trait("r2c 256x512", into_tiles, "tiles");
+}
+
+static void relays(void **state)
+{
+    (void)state;
+    check_trait("r2c 24x32 in=r32f out=rg32f", relayed_whole, "relayed in 1 block");
+    check_trait("16x20 batch=7 in-place", relayed_in_blocks, "relayed in 7 blocks");
+    check_trait("64x64 batch=800", relayed_in_turns, "relayed in 800 blocks");
+}
+
+static void rows_sorted_for_cut_columns(void **state)
+{
+    (void)state;
+    check_trait("r2c 1056x8 shared-bytes=2048", sorts_lines, "output to output");
+    check_trait("inverse 1056x5 shared-bytes=2048", sorts_lines, "output to output");
 }
 
 static size_t soak_count;
@@ -170,9 +206,14 @@ static void tuning_keeps_results_right(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(primes_by_rader),    cmocka_unit_test(primes_by_bluestein),
-        cmocka_unit_test(exchanges_in_turns), cmocka_unit_test(composite_radices),
-        cmocka_unit_test(tiled_scratch),      cmocka_unit_test(tuning_keeps_results_right),
+        cmocka_unit_test(primes_by_rader),
+        cmocka_unit_test(primes_by_bluestein),
+        cmocka_unit_test(exchanges_in_turns),
+        cmocka_unit_test(composite_radices),
+        cmocka_unit_test(relays),
+        cmocka_unit_test(rows_sorted_for_cut_columns),
+        cmocka_unit_test(tiled_scratch),
+        cmocka_unit_test(tuning_keeps_results_right),
     };
     const struct CMUnitTest soak[] = {cmocka_unit_test(random_choices)};
     if (argc == 1)

@@ -2,6 +2,7 @@
  * the compute engine reaches outside its buffers or passes a limit. No GPU is used. */
 #include "api/validate.h"
 #include "compute/kernel.h"
+#include "compute/relay.h"
 #include "compute/schedule.h"
 #include "fragment/schedule.h"
 #include "fuzz.h"
@@ -78,6 +79,7 @@ static tf_target draw_target(reader *r)
     target.limits.groups_per_axis = below(r, 2) ? 65535 : INT32_MAX;
     target.alignment = (size_t)16 << below(r, 5);
     target.software = below(r, 2);
+    target.relays = !target.software && below(r, 2);
     return target;
 }
 
@@ -97,8 +99,10 @@ static void check_kernel(const tf_pass *pass, const tf_slicing *slicing, const t
     REQUIRE(tf_write_kernel(pass, slicing, target, &source, &table) == TEXFFT_OK);
     const char *cells = strstr(source.data, "#define CELLS ");
     REQUIRE(cells);
-    REQUIRE(strtoul(cells + strlen("#define CELLS "), NULL, 10) *
-                tf_shape_cell_bytes(&pass->shape, pass->double_precision) <=
+    const size_t cell =
+        tf_value_bytes(strstr(source.data, "#define CELL real"), pass->double_precision);
+    const size_t ticket = pass->relay.role == TF_RELAY_FIRST ? TF_TICKET_BYTES : 0;
+    REQUIRE(strtoul(cells + strlen("#define CELLS "), NULL, 10) * cell + ticket <=
             target->limits.shared_bytes);
     tf_text_free(&source);
     free(table.value);
@@ -128,7 +132,16 @@ static void check_pass(const tf_planner *planner, const tf_pass *pass)
             REQUIRE(d->window[port].start + d->window[port].bytes <= bytes[port]);
         }
     }
-    check_kernel(pass, &slicing, &planner->target);
+    tf_slicing both[2] = {slicing};
+    if (pass->relay.role == TF_RELAY_FIRST) {
+        REQUIRE(tf_slice_pass(pass + 1, &planner->target, &both[1]) == TEXFFT_OK);
+        for (int side = 0; side < 2; side++)
+            REQUIRE(both[side].count == 1 && both[side].dispatch->groups ==
+                                                 tf_relay_groups(pass + side) * pass->relay.blocks);
+    }
+    if (pass->relay.role != TF_RELAY_SECOND)
+        check_kernel(pass, both, &planner->target);
+    free(both[1].dispatch);
     free(slicing.dispatch);
 }
 
