@@ -12,12 +12,13 @@
 void tf_count_instructions(tf_shape *shape)
 {
     enum { ADDRESSING = 8 };
+    const double turn = fit.turn * (tf_is_power_of_two(shape->length) ? 1 : fit.uneven);
     shape->instructions = shape->waiting = 0;
     for (int i = 0; i < shape->stages; i++) {
         const int radix = shape->radix[i];
         const size_t butterflies = shape->length / (size_t)radix;
         const double idle = (double)(tf_round_up(butterflies, shape->threads) - butterflies);
-        const double joining = i == 0 ? 0 : fit.twiddle * (radix - 1) + 2 * fit.turn * radix;
+        const double joining = i == 0 ? 0 : fit.twiddle * (radix - 1) + 2 * turn * radix;
         const double arithmetic = tf_butterfly_instructions(radix) *
                                   (tf_is_power_of_two((size_t)radix) ? 1 : fit.odd) *
                                   (radix > 16 ? fit.large : 1);
@@ -38,10 +39,10 @@ static double thread_instructions(const tf_pass *pass, const tf_shape *shape,
                                   const tf_traffic *traffic)
 {
     const int transforms = tf_pass_transforms(pass), times = climbs(pass, shape);
-    /* Rader's two exchanges scatter over the banks, so they count as three. */
-    const int whole = (pass->packing != TF_UNPACKED) + (shape->length < pass->length ? 3 : 0);
+    const double whole =
+        (pass->packing != TF_UNPACKED) * fit.mirror + (shape->length < pass->length) * fit.rader;
     double each = 2 * fit.access + fit.step * (pass->steps - transforms) +
-                  fit.convolving * (times - transforms) + fit.mirror * transforms * whole;
+                  fit.convolving * (times - transforms) + transforms * whole;
     if (shape->split)
         each += times * (shape->stages - 1) * (fit.turn + fit.chunk * (shape->chunks - 1));
     for (tf_port_name name = 0; name < TF_PORTS; name++) {
@@ -162,10 +163,12 @@ double tf_relay_cost(const tf_pass pair[2], const tf_traffic traffic[2])
         return fit.launch + combine(&a, find_norm(&a, t), INFINITY) + fit.handover +
                combine(&b, find_norm(&b, t), INFINITY);
 
-    const double spread = 1 + fit.coarse_blocks / (double)pair->relay.lead;
-    const double memory = spread * fmax(fit.relay_memory * (traffic[0].moving + traffic[1].moving),
-                                        fmax(traffic[0].translating, traffic[1].translating)) +
-                          traffic[0].missing + traffic[1].missing;
+    const double block = 1 / (double)pair->relay.lead; /* As a share of the lead. */
+    const double moving = fit.relay_memory * (traffic[0].moving + traffic[1].moving);
+    const double translating = fmax(traffic[0].translating, traffic[1].translating);
+    const double memory =
+        fmax(moving * (1 + fit.coarse_blocks * block), translating * (1 + fit.far_blocks * block)) +
+        traffic[0].missing + traffic[1].missing;
     const burden both = {memory * CLOCKS_PER_US, fit.relay_work * (a.work + b.work),
                          a.waves + b.waves, a.start + b.start, a.groups + b.groups};
     return fit.launch + fit.relay_start +

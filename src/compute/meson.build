@@ -17,6 +17,7 @@ library_sources += files(
   'runner.c',
   'schedule.c',
   'shape.c',
+  'shaping.c',
   'slice.c',
   'table.c',
   'traffic.c',

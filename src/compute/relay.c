@@ -111,6 +111,14 @@ static size_t block_bytes(const tf_pass *pass)
            tf_value_bytes(port->view.real, pass->double_precision);
 }
 
+static size_t find_lead(const tf_pass *first)
+{
+    const size_t blocks = first->relay.blocks, bytes = block_bytes(first);
+    const size_t swept = blocks * bytes * (tf_pass_works_in_place(first) ? 1 : 2);
+    const size_t lead = swept > (size_t)FAR_MIB << 20 ? FAR_LEAD_BYTES : LEAD_BYTES;
+    return swept <= CACHED_BYTES ? blocks : tf_min(lead / bytes + 1, blocks);
+}
+
 void tf_relay_join(tf_pass pair[2])
 {
     tf_pass *first = &pair[0], *second = &pair[1];
@@ -122,10 +130,7 @@ void tf_relay_join(tf_pass pair[2])
         split_digit(second, &unsplit);
         first->relay.blocks = gather_blocks(first, second);
     }
-    const size_t blocks = first->relay.blocks, bytes = block_bytes(first);
-    const bool cached =
-        blocks * bytes <= (tf_pass_works_in_place(first) ? CACHED_BYTES : CACHED_BYTES / 2);
-    first->relay.lead = cached ? blocks : tf_min(LEAD_BYTES / bytes + 1, blocks);
+    first->relay.lead = find_lead(first);
     first->relay.overwrites = tf_pass_works_in_place(second);
     second->relay = first->relay;
     second->relay.role = TF_RELAY_SECOND;

@@ -2,9 +2,7 @@
 #include "compute/schedule.h"
 
 #include "base/error.h"
-#include "compute/cost.h"
-#include "compute/pairing.h"
-#include "compute/relay.h"
+#include "compute/shaping.h"
 #include "math/integer.h"
 
 #include <math.h>
@@ -14,11 +12,8 @@
 static const size_t short_axis = 512;
 /* The model is never so wrong that an outline this much dearer than the best would win. */
 static const double worth_tuning = 1.3;
-
-/* The same for a relay, against its passes apart. */
-static const double worth_relaying = 1.05, most_relay_gain = 1.25;
-/* In passes that take longer than this many launches, one launch goes unnoticed. */
-static const double noticeable_launches = 12;
+/* Nor does a relay gain more than this. */
+static const double most_relay_gain = 1.25;
 
 enum { COLUMNS = TF_LAST_AXIS - 1, PLAIN_OUTLINES = 3 };
 
@@ -26,98 +21,22 @@ static const struct {
     size_t width, height;
 } lodgings[] = {{0, 0}, {1, 1}, {16, 1}, {4, SIZE_MAX}, {8, SIZE_MAX}};
 
-static size_t footprint(const tf_planner *planner)
+static void move_outline(tf_planner *planner, int to, int from)
 {
-    const tf_problem *problem = planner->problem;
-    const tf_array *arrays[] = {&problem->output, &problem->input, &problem->kernel};
-    size_t total = 0;
-    for (size_t i = 0; i < TF_COUNT(arrays); i++) {
-        const tf_array *array = arrays[i];
-        if (array != &problem->input || !problem->in_place)
-            total += array->batch * array->extent[0] * array->extent[1] * array->extent[2] *
-                     tf_value_bytes(array->real, problem->double_precision);
-    }
-    for (int home = 0; home < TF_HOMES; home++)
-        total += planner->route.bytes[home];
-    return total;
+    planner->outline[to] = planner->outline[from];
+    planner->cost[to] = planner->cost[from];
 }
 
-/* Gives a pass, or both of a relay, the shape of that rank. False if there is none. */
-static bool shape_pass(tf_pass *pass, tf_shape_search search, int rank)
+/* Drops the dearest, but keeps a few without relays, for tuning on a GPU with a smaller cache. */
+static void drop_outline(tf_planner *planner)
 {
-    if (pass->relay.role == TF_RELAY_NONE) {
-        tf_shape ranked[TF_MOST_SHAPES];
-        const int count = tf_rank_shapes(pass, search, ranked, rank + 1);
-        if (count > 0)
-            pass->shape = ranked[count - 1];
-        return count > 0;
-    }
-    tf_pairing ranked[TF_MOST_SHAPES];
-    const int count = tf_rank_pairings(pass, search, ranked, rank + 1);
-    if (count == 0)
-        return false;
-    for (int side = 0; side < 2; side++) {
-        pass[side].shape = ranked[count - 1].shape[side];
-        pass[side].shape.cost = side == 0 ? ranked[count - 1].cost : 0;
-    }
-    return true;
-}
-
-static tf_shape_search open_search(tf_planner *planner, double ceiling)
-{
-    return (tf_shape_search){&planner->target, &planner->memo, footprint(planner), ceiling, 0};
-}
-
-/* Gives each pass of the route its shape, and returns the total cost: infinity past the ceiling. */
-static double shape_route(tf_planner *planner, const uint8_t *ranks, double ceiling)
-{
-    tf_route *route = &planner->route;
-    double cost = 0;
-    for (int i = 0; i < route->passes; i++) {
-        const double room = ceiling - cost - (route->passes - 1 - i) * tf_least_pass_cost();
-        if (route->pass[i].relay.role != TF_RELAY_SECOND &&
-            !shape_pass(&route->pass[i], open_search(planner, room), ranks[i] % TF_MOST_SHAPES))
-            return INFINITY;
-        cost += route->pass[i].shape.cost;
-    }
-    return cost;
-}
-
-/* What a relay of this pass and the next saves of their separate costs. It may be a loss. */
-static double relay_saving(tf_planner *planner, const tf_pass *pass)
-{
-    const double apart = pass[0].shape.cost + pass[1].shape.cost;
-    tf_pass pair[2] = {pass[0], pass[1]};
-    tf_relay_join(pair);
-    /* Without the cache, only a launch is saved. */
-    if (!tf_relay_is_close(pair) && apart > noticeable_launches * tf_least_pass_cost())
-        return -INFINITY;
-    return shape_pass(pair, open_search(planner, worth_relaying * apart), 0)
-               ? apart - pair[0].shape.cost
-               : -INFINITY;
-}
-
-/* Marks the relays that save the most on the shaped route, and returns that. Where none saves
- * anything, it marks the one that loses least, for tuning to try. */
-static double choose_relays(tf_planner *planner, tf_outline *outline)
-{
-    typedef struct option {
-        double saving;
-        uint64_t relays;
-    } option;
-    const tf_route *route = &planner->route;
-    option before_last = {0}, best = {0}, best_single = {-INFINITY, 0};
-    for (int i = 0; i + 1 < route->passes; i++) {
-        const option single = {relay_saving(planner, &route->pass[i]), (uint64_t)1 << i};
-        const option with = {before_last.saving + single.saving,
-                             before_last.relays | single.relays};
-        before_last = best;
-        best = with.saving > best.saving ? with : best;
-        best_single = single.saving > best_single.saving ? single : best_single;
-    }
-    best = best.relays ? best : best_single;
-    outline->relays = best.relays;
-    return best.saving;
+    int plain = 0, dropped = --planner->outlines;
+    for (int i = 0; i <= planner->outlines; i++)
+        plain += planner->outline[i].relays == 0;
+    while (plain <= PLAIN_OUTLINES && planner->outline[dropped].relays == 0)
+        dropped--;
+    for (; dropped < planner->outlines; dropped++)
+        move_outline(planner, dropped, dropped + 1);
 }
 
 static void rank_outline(tf_planner *planner, const tf_outline *outline, double cost)
@@ -130,29 +49,13 @@ static void rank_outline(tf_planner *planner, const tf_outline *outline, double 
         padded |= outline->factors[axis].padded != outline->factors[axis].length;
     cost *= copies == 2 && !padded ? 100 : 1 + 0.02 * copies;
 
-    /* Where the cache is smaller than the model's, tuning needs outlines without relays. */
-    int last = planner->outlines;
-    if (last == TF_MOST_OUTLINES) {
-        int plain = 0;
-        for (int i = 0; i < last; i++)
-            plain += planner->outline[i].relays == 0;
-        const bool spare_plain = plain + (outline->relays == 0) > PLAIN_OUTLINES;
-        for (last--; !spare_plain && planner->outline[last].relays == 0;)
-            last--;
-        if (cost >= planner->cost[last] && (outline->relays != 0 || spare_plain))
-            return;
-        for (; last + 1 < TF_MOST_OUTLINES; last++) {
-            planner->outline[last] = planner->outline[last + 1];
-            planner->cost[last] = planner->cost[last + 1];
-        }
-    }
-    planner->outlines = last + 1;
-    for (; last > 0 && cost < planner->cost[last - 1]; last--) {
-        planner->outline[last] = planner->outline[last - 1];
-        planner->cost[last] = planner->cost[last - 1];
-    }
-    planner->outline[last] = *outline;
-    planner->cost[last] = cost;
+    int place = planner->outlines++;
+    for (; place > 0 && cost < planner->cost[place - 1]; place--)
+        move_outline(planner, place, place - 1);
+    planner->outline[place] = *outline;
+    planner->cost[place] = cost;
+    if (planner->outlines > TF_MOST_OUTLINES)
+        drop_outline(planner);
 }
 
 static void try_outline(tf_planner *planner, tf_outline outline)
@@ -169,8 +72,8 @@ static void try_outline(tf_planner *planner, tf_outline outline)
             return;
     const bool lopsided = outline.factors[COLUMNS].lopsided;
     const double ceiling = planner->outlines > 0 ? worth_tuning * planner->cost[0] : INFINITY;
-    const double cost =
-        shape_route(planner, (tf_choice){0}.shape, lopsided ? most_relay_gain * ceiling : ceiling);
+    const double cost = tf_shape_route(planner, (tf_choice){0}.shape,
+                                       lopsided ? most_relay_gain * ceiling : ceiling);
     if (isinf(cost))
         return;
     if (!lopsided && planner->only != planner->serial)
@@ -178,7 +81,7 @@ static void try_outline(tf_planner *planner, tf_outline outline)
     if (!planner->target.relays || planner->only == outline.serial)
         return;
     outline.serial++;
-    const double relayed = cost - choose_relays(planner, &outline);
+    const double relayed = cost - tf_choose_relays(planner, &outline);
     if (relayed < ceiling)
         rank_outline(planner, &outline, relayed);
 }
@@ -305,6 +208,6 @@ const tf_route *tf_planner_route(tf_planner *planner, const tf_choice *choice)
 {
     const tf_outline *outline = &planner->outline[choice->outline % planner->outlines];
     tf_route_make(planner->problem, outline, &planner->route);
-    shape_route(planner, choice->shape, INFINITY);
+    tf_shape_route(planner, choice->shape, INFINITY);
     return &planner->route;
 }

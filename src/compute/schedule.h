@@ -18,8 +18,8 @@ typedef struct tf_planner {
     tf_target target;
     uint32_t serial, only; /* The latest outline's, and the one wanted. */
     int outlines;
-    tf_outline outline[TF_MOST_OUTLINES]; /* The cheapest first. */
-    double cost[TF_MOST_OUTLINES];
+    tf_outline outline[TF_MOST_OUTLINES + 1]; /* The cheapest first, and room for a newcomer. */
+    double cost[TF_MOST_OUTLINES + 1];
     tf_route route; /* The latest one made. */
     tf_shape_memo memo;
 } tf_planner;

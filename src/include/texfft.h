@@ -81,7 +81,7 @@ enum texfft_context_flags {
     TEXFFT_CONTEXT_NO_STATE_RESTORE = 1 << 0,
     /* Keep program binaries and tuning results on disk. Without it no file is read or written. */
     TEXFFT_CONTEXT_CACHE = 1 << 1,
-    /* Use core OpenGL of limits.gl_version alone, and no extension. */
+    /* Use core OpenGL of limits.gl_version alone: no extension, and no vendor's own guarantee. */
     TEXFFT_CONTEXT_NO_EXTENSIONS = 1 << 2,
 };
 
