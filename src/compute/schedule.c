@@ -48,6 +48,9 @@ static void rank_outline(tf_planner *planner, const tf_outline *outline, double 
     for (int axis = 0; axis < TF_AXES; axis++)
         padded |= outline->factors[axis].padded != outline->factors[axis].length;
     cost *= copies == 2 && !padded ? 100 : 1 + 0.02 * copies;
+    /* A convolution keeps to three passes, unless five are clearly faster. */
+    if (tf_is_convolution(planner->problem->kind) && outline->factors[COLUMNS].count > 1)
+        cost *= 1.2;
 
     int place = planner->outlines++;
     for (; place > 0 && cost < planner->cost[place - 1]; place--)

@@ -43,7 +43,7 @@ static void plan(planned *p, const char *text, const tf_target *target)
 static int passes(const char *text)
 {
     planned p;
-    plan(&p, text, &gpu);
+    plan(&p, text, &relaying_gpu);
     const int count = p.route->passes;
     free(p.planner);
     return count;
@@ -62,6 +62,8 @@ static void a_convolution_takes_three_passes(void **state)
 {
     (void)state;
     assert_int_equal(passes("convolve 1024x1024"), 3);
+    assert_int_equal(passes("convolve 4096x4096"), 3);
+    assert_int_equal(passes("convolve 2160x3840"), 3);
     assert_int_equal(passes("convolve-real 2160x3840 mask"), 3);
     assert_int_equal(passes("convolve-real 1000 batch=50"), 1);
 }
