@@ -25,10 +25,10 @@ typedef struct bench {
 
 static void open_bench(bench *b)
 {
-    /* Its own folder, so that no other test finds these choices. */
+    /* Its own folder, so that no other test finds these choices, and one that git ignores. */
     char folder[1024];
     const char *cache = getenv("XDG_CACHE_HOME");
-    snprintf(folder, sizeof folder, "%s/planted-choices", cache ? cache : ".");
+    snprintf(folder, sizeof folder, "%s/planted-choices", cache ? cache : "build");
     b->context = support_attach(&(texfft_context_desc){
         .flags = TEXFFT_CONTEXT_CACHE, .cache_directory = folder, .limits = b->test.limits});
     b->test.limits = (texfft_limits){0};
