@@ -16,6 +16,9 @@
 /* The scratch slots: one for each of the engine's two homes, then a strip for each port. */
 enum { SCRATCH_SLOT, SPARE_SLOT, STRIP_SLOT };
 
+_Static_assert((int)TF_SECOND_OUTPUT_BINDING < (int)TF_STORAGE_BINDINGS,
+               "the state guard saves every binding of a relay");
+
 typedef struct ready_pass {
     tf_view view[TF_PORTS];
     int binding[TF_PORTS];
