@@ -159,15 +159,19 @@ double tf_relay_cost(const tf_pass pair[2], const tf_traffic traffic[2])
         tf_max(tf_shape_shared_bytes(first, &pair[0]), tf_shape_shared_bytes(second, &pair[1])));
     const burden a = find_burden(&pair[0], first, &traffic[0], t);
     const burden b = find_burden(&pair[1], second, &traffic[1], t);
-    if (pair->relay.lead == pair->relay.blocks)
-        return fit.launch + combine(&a, find_norm(&a, t), INFINITY) + fit.handover +
-               combine(&b, find_norm(&b, t), INFINITY);
+    if (pair->relay.lead == pair->relay.blocks) {
+        const double both =
+            combine(&a, find_norm(&a, t), INFINITY) + combine(&b, find_norm(&b, t), INFINITY);
+        const bool crowded = pair->relay.blocks == 1 && t.resident >= 2;
+        return fit.launch + fit.handover + both * (1 + crowded * fit.crowded_handover);
+    }
 
     const double block = 1 / (double)pair->relay.lead; /* As a share of the lead. */
+    const double occupancy = t.resident * t.warps / MOST_WARPS;
     const double moving = fit.relay_memory * (traffic[0].moving + traffic[1].moving);
     const double translating = fmax(traffic[0].translating, traffic[1].translating);
     const double memory =
-        fmax(moving * (1 + fit.coarse_blocks * block), translating * (1 + fit.far_blocks * block)) +
+        fmax(moving * (1 + fit.coarse_blocks * block), translating * (1 + fit.far_blocks * block + fit.far_crowd * occupancy)) +
         traffic[0].missing + traffic[1].missing;
     const burden both = {memory * CLOCKS_PER_US, fit.relay_work * (a.work + b.work),
                          a.waves + b.waves, a.start + b.start, a.groups + b.groups};

@@ -27,13 +27,25 @@ static void move_outline(tf_planner *planner, int to, int from)
     planner->cost[to] = planner->cost[from];
 }
 
-/* Drops the dearest, but keeps a few without relays, for tuning on a GPU with a smaller cache. */
+static int count_factors(const tf_outline *outline)
+{
+    int count = 0;
+    for (int axis = 0; axis < TF_AXES; axis++)
+        count += outline->factors[axis].count;
+    return count;
+}
+
+/* Drops the dearest, but leaves tuning some variety: the best with the fewest passes, and a few
+ * without relays for a GPU with a smaller cache. */
 static void drop_outline(tf_planner *planner)
 {
-    int plain = 0, dropped = --planner->outlines;
-    for (int i = 0; i <= planner->outlines; i++)
-        plain += planner->outline[i].relays == 0;
-    while (plain <= PLAIN_OUTLINES && planner->outline[dropped].relays == 0)
+    const tf_outline *outline = planner->outline;
+    int plain = 0, simplest = 0, dropped = --planner->outlines;
+    for (int i = 0; i <= planner->outlines; i++) {
+        plain += outline[i].relays == 0;
+        simplest = count_factors(&outline[i]) < count_factors(&outline[simplest]) ? i : simplest;
+    }
+    while (dropped == simplest || (plain <= PLAIN_OUTLINES && outline[dropped].relays == 0))
         dropped--;
     for (; dropped < planner->outlines; dropped++)
         move_outline(planner, dropped, dropped + 1);
@@ -149,10 +161,11 @@ static int cut_axis(tf_planner *planner, tf_outline outline, int axis, size_t pa
  */
 static void cut_lopsided(tf_planner *planner, tf_outline outline)
 {
-    enum { SHORT = 16, LONGEST_SHORT = 32, LONG_COLUMN = 1024 };
+    enum { SHORT = 16, LONGEST_SHORT = 32, LONG_COLUMN = 1024, CACHED_POINTS = 1 << 22 };
     const tf_problem *problem = planner->problem;
+    const size_t points = problem->batch * problem->size[0] * problem->size[1] * problem->size[2];
     if (!planner->target.relays || problem->size[COLUMNS] <= LONG_COLUMN ||
-        !tf_axis_is_active(problem, TF_LAST_AXIS))
+        points <= CACHED_POINTS || !tf_axis_is_active(problem, TF_LAST_AXIS))
         return;
     for (size_t most = SHORT; most <= LONGEST_SHORT; most *= 2) {
         outline.factors[COLUMNS] = (tf_factors){.length = problem->size[COLUMNS]};

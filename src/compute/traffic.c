@@ -13,7 +13,9 @@ typedef struct sweep {
     size_t count, step;
 } sweep;
 
-enum { SWEEPS = 4 };
+enum { SWEEPS = 4, MOST_ALIASING = 4 };
+
+static const double mebibyte = 1 << 20;
 
 /* Along a line and across the lines, each within a tile and from tile to tile. */
 static void find_sweeps(const tf_pass *pass, tf_port_name name, size_t lines, sweep *sweeps)
@@ -74,7 +76,7 @@ static double port_slowness(const tf_pass *pass, tf_port_name name, const sweep 
     const double piece = narrowness(!across && sweeps[2].count > 1 ? sweeps[0].count * value : run);
     const bool skewed = name == TF_PORT_OUTPUT && across && !tiled && pitch % SECTOR != 0;
     const bool straddles = across && !tiled && pitch % CACHE_LINE != 0;
-    const bool aliased = across && pitch % ALIASING_BYTES == 0;
+    const double aliased = across && pitch % ALIASING_BYTES == 0 ? fmin((double)pitch / ALIASING_BYTES, MOST_ALIASING) : 0;
     const bool ragged = across && run > SECTOR && run % SECTOR != 0;
     return 1 + straddles * fit.straddle +
            (fit.short_run + skewed * fit.skew + ragged * fit.ragged_run +
@@ -98,13 +100,30 @@ static double byte_time(double uncached)
     return uncached / fit.memory_rate + (1 - uncached) / fit.cache_rate;
 }
 
+static double swept_bytes(const tf_pass *pass, double lines)
+{
+    size_t line = 0;
+    for (tf_port_name name = 0; name < TF_PORTS; name++)
+        if (name != TF_PORT_OUTPUT || !tf_pass_works_in_place(pass))
+            line += pass->port[name].points * pass->port[name].members * tf_port_value_bytes(pass, name);
+    return lines * (double)line;
+}
+
+/* The share of this much data that the cache does not keep. */
+static double overflow(double bytes)
+{
+    return fmin(1, fmax(0, (bytes / mebibyte - fit.cache_mib) / fit.cache_fade));
+}
+
 tf_traffic tf_pass_traffic(const tf_pass *pass, size_t lines, size_t footprint)
 {
-    const double mebibyte = 1 << 20, all_lines = (double)tf_pass_lines(pass, 1);
-    const double excess = (double)footprint / mebibyte - fit.cache_mib;
-    const double uncached = fmin(1, fmax(0, excess / fit.cache_fade));
+    const double all_lines = (double)tf_pass_lines(pass, 1);
+    const double swept = swept_bytes(pass, all_lines);
+    /* The plan's other arrays crowd this pass's out of the cache, but only in part. */
+    const double own = pass->relay.role == TF_RELAY_NONE ? swept : (double)footprint;
+    const double uncached = (overflow(own) + overflow((double)footprint)) / 2;
     tf_traffic traffic = {.groups = tf_ceil_div(tf_pass_lines(pass, lines), lines)};
-    double pages = 0, swept = 0, bytes = 0;
+    double pages = 0, bytes = 0;
     for (tf_port_name name = 0; name < TF_PORTS; name++) {
         const tf_port *port = &pass->port[name];
         if (port->points == 0)
@@ -116,10 +135,8 @@ tf_traffic tf_pass_traffic(const tf_pass *pass, size_t lines, size_t footprint)
         const double share = uncached_share(pass, name, uncached);
         traffic.moving +=
             bytes * byte_time(share) * port_slowness(pass, name, sweeps, share, &traffic);
-        if (name != TF_PORT_OUTPUT || !tf_pass_works_in_place(pass)) {
+        if (name != TF_PORT_OUTPUT || !tf_pass_works_in_place(pass))
             pages += pages_touched(sweeps, value);
-            swept += bytes;
-        }
     }
     const double both = narrowness(tf_max(traffic.run[TF_PORT_INPUT], traffic.run[TF_PORT_OUTPUT]));
     traffic.moving += uncached * fit.both_short * both * both * bytes * byte_time(uncached);
