@@ -171,7 +171,8 @@ double tf_relay_cost(const tf_pass pair[2], const tf_traffic traffic[2])
     const double moving = fit.relay_memory * (traffic[0].moving + traffic[1].moving);
     const double translating = fmax(traffic[0].translating, traffic[1].translating);
     const double memory =
-        fmax(moving * (1 + fit.coarse_blocks * block), translating * (1 + fit.far_blocks * block + fit.far_crowd * occupancy)) +
+        fmax(moving * (1 + fit.coarse_blocks * block),
+             translating * (1 + fit.far_blocks * block + fit.far_crowd * occupancy)) +
         traffic[0].missing + traffic[1].missing;
     const burden both = {memory * CLOCKS_PER_US, fit.relay_work * (a.work + b.work),
                          a.waves + b.waves, a.start + b.start, a.groups + b.groups};

@@ -76,7 +76,9 @@ static double port_slowness(const tf_pass *pass, tf_port_name name, const sweep 
     const double piece = narrowness(!across && sweeps[2].count > 1 ? sweeps[0].count * value : run);
     const bool skewed = name == TF_PORT_OUTPUT && across && !tiled && pitch % SECTOR != 0;
     const bool straddles = across && !tiled && pitch % CACHE_LINE != 0;
-    const double aliased = across && pitch % ALIASING_BYTES == 0 ? fmin((double)pitch / ALIASING_BYTES, MOST_ALIASING) : 0;
+    const double aliased = across && pitch % ALIASING_BYTES == 0
+                               ? fmin((double)pitch / ALIASING_BYTES, MOST_ALIASING)
+                               : 0;
     const bool ragged = across && run > SECTOR && run % SECTOR != 0;
     return 1 + straddles * fit.straddle +
            (fit.short_run + skewed * fit.skew + ragged * fit.ragged_run +
@@ -105,7 +107,8 @@ static double swept_bytes(const tf_pass *pass, double lines)
     size_t line = 0;
     for (tf_port_name name = 0; name < TF_PORTS; name++)
         if (name != TF_PORT_OUTPUT || !tf_pass_works_in_place(pass))
-            line += pass->port[name].points * pass->port[name].members * tf_port_value_bytes(pass, name);
+            line += pass->port[name].points * pass->port[name].members *
+                    tf_port_value_bytes(pass, name);
     return lines * (double)line;
 }
 
