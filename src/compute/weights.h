@@ -25,7 +25,7 @@ enum {
     LARGEST_BLOCK_BYTES = 5 << 20,
 };
 
-/* Fitted to the times of some 10,000 kernels, so that each pass's fastest ranks first. The weights
+/* Fitted to the times of some 13,000 kernels, so that each pass's fastest ranks first. The weights
  * make up for one another, so none is a measurement on its own. */
 static const struct {
     double launch;       /* Microseconds for a dispatch and its barrier. */

@@ -1,6 +1,6 @@
 /* Moves texels between the host and planes, through a pixel buffer. Given host memory instead,
  * NVIDIA's driver 580 keeps a second copy of the texture there and takes seven times as long, and
- * its glReadPixels of a large float picture takes minutes or never ends. */
+ * its glReadPixels of a large float picture stalls. */
 #include "imaging/gpu.h"
 
 #include "gl/storage.h"

@@ -264,7 +264,7 @@ typedef struct texfft_plan texfft_plan;
 
 typedef struct texfft_plan_info {
     texfft_engine engine; /* Never TEXFFT_ENGINE_AUTO. */
-    int passes;           /* Trips over the data in one execution. */
+    int passes;           /* Over the data, in one execution. */
     size_t scratch_bytes; /* GPU working memory. Compute plans of one context share theirs. */
     /* The least size of each buffer or host array, offset included; zero for a texture. */
     size_t input_bytes, output_bytes, kernel_bytes;

@@ -98,7 +98,7 @@ class Devices(CommandTest):
         again = self.texfft("tune 2x1 --engine compute --only pictures", env=cache)
         self.assertEqual(again.stdout.count("2x1"), 4)
         records = self.files("cache/texfft").values()
-        self.assertEqual(sum(b"choice " in record for record in records), len(rows))
+        self.assertEqual(sum(b"choice compute tuned" in record for record in records), len(rows))
 
 
 if __name__ == "__main__":

@@ -150,12 +150,12 @@ static void a_serial_recalls_its_plan(void **state)
     (void)state;
     planned p;
     plan(&p, "convolve 2160x3840", &relaying_gpu);
-    for (uint8_t rank = 0; rank < p.planner->outlines; rank++) {
+    for (int rank = 0; rank < p.planner->outlines; rank++) {
         tf_planner *recalled;
         assert_ok(tf_planner_recall(&p.problem, &relaying_gpu, p.planner->outline[rank].serial,
                                     &recalled));
         assert_non_null(recalled);
-        const tf_route *routes[] = {tf_planner_route(p.planner, &(tf_choice){rank, {0}}),
+        const tf_route *routes[] = {tf_planner_route(p.planner, &(tf_choice){(uint8_t)rank, {0}}),
                                     tf_planner_route(recalled, &(tf_choice){0})};
         tf_text text[2] = {0};
         for (int side = 0; side < 2; side++)

@@ -92,7 +92,10 @@ class Patterns(Case):
                 self.assertTrue(self.gpu.answer['halftone'])
 
     def test_a_halftone_among_text(self):
-        truth = read(Path(skimage.data.__file__).with_name('bw_text.png'))[:256, :256].mean(2)
+        page = Path(skimage.data.__file__).with_name('bw_text.png')
+        if not page.exists():
+            self.skipTest('this release of scikit-image has no bw_text.png')
+        truth = read(page)[:256, :256].mean(2)
         truth[70:, 70:] = CAMERA[30:216, 50:236]
         scan = truth.copy()
         scan[70:, 70:] = halftone(truth[70:, 70:], 4.6, [45])
