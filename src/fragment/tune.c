@@ -11,6 +11,7 @@ static const double seconds_per_candidate = 0.15;
 
 /* A candidate must win by this factor, so that noise does not displace the default. */
 static const double required_gain = 1.02;
+enum { REMATCHES = 2 };
 
 /* Each row changes the best choice so far in the fields that it sets. */
 static const tf_fragment_choice changes[] = {
@@ -76,6 +77,11 @@ static texfft_status search(tf_device *device, const tf_problem *problem, tf_ope
         /* A candidate that does not fit the device is only a loser. */
         if (status != TEXFFT_ERROR_UNSUPPORTED)
             TF_TRY(status);
+        /* The holder may have met a slow spell, so a challenger has to win every rematch too. */
+        for (int round = 0; round < REMATCHES && seconds * required_gain < least; round++) {
+            TF_TRY(measure(device, problem, operands, *best, &least));
+            TF_TRY(measure(device, problem, operands, candidate, &seconds));
+        }
         if (seconds * required_gain < least) {
             least = seconds;
             *best = candidate;
