@@ -37,8 +37,10 @@ class Program(unittest.TestCase):
         table, cases = self.measure("--placement", "both", *(f"--size={name}" for name in names))
         self.assertEqual([case["name"] for case in cases], names)
         mean = math.prod(case["texfft_us"] / case["copy_us"] for case in cases) ** (1 / len(cases))
-        printed = float(table.split("geometric mean")[1].splitlines()[0].split()[-1])
-        self.assertTrue(math.isclose(printed, mean, rel_tol=1e-3, abs_tol=0.006), table)
+        printed = table.split("geometric mean")[1].splitlines()[0].split()[-1]
+        # A large ratio is printed with fewer decimals, and the JSON has six digits.
+        rounding = 0.5 * 10 ** -len(printed.partition(".")[2]) + 2e-5 * mean
+        self.assertAlmostEqual(float(printed), mean, delta=rounding, msg=table)
 
     def test_transfer_and_planning(self):
         table, cases = self.measure("--group", "transfer,planning", "--max-values", "2048",
