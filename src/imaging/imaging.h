@@ -5,9 +5,9 @@
  * on failure names the cause in texfft_last_error(). Opacity is premultiplied while filtering. */
 #pragma once
 
+#include "imaging/filter/recipe.h"
 #include "imaging/picture.h"
-#include "imaging/recipe.h"
-#include "imaging/spectrum.h"
+#include "imaging/spectrum/spectrum.h"
 
 /* Keeps programs, plans and textures from one picture to the next. Use one for a whole batch. */
 typedef struct imaging imaging;

@@ -1,5 +1,5 @@
 /* Any bytes are refused, or give a valid recipe that survives being written. */
-#include "imaging/recipe.h"
+#include "imaging/filter/recipe.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

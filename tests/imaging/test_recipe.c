@@ -1,7 +1,7 @@
 /* Recipes: what a stored one means, what is refused, and editing. */
 #include "support/support.h"
 
-#include "imaging/recipe.h"
+#include "imaging/filter/recipe.h"
 #include "math/integer.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A live session shows what the command would write, on each engine. */
 #include "support/support.h"
 
-#include "imaging/session.h"
+#include "imaging/filter/session.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "bench/bench.h"
 
 #include "gl/state.h"
-#include "imaging/session.h"
+#include "imaging/filter/session.h"
 #include "math/integer.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #include "arguments/value.h"
 #include "common/print.h"
 #include "gpu/paint.h"
-#include "imaging/spectrum.h"
+#include "imaging/spectrum/spectrum.h"
 
 #define OPTION(field) offsetof(view_options, field)
 

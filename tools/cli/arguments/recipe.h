@@ -2,7 +2,7 @@
 #pragma once
 
 #include "arguments/options.h"
-#include "imaging/recipe.h"
+#include "imaging/filter/recipe.h"
 
 extern const args_flag args_edge_flags[];   /* --edge; its choice is an imaging_edge. */
 extern const args_flag args_filter_flags[]; /* From --lowpass to --drop-mean. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "imaging/session.h"
+#include "imaging/filter/session.h"
 
 typedef struct view_pipeline {
     imaging_session *session;

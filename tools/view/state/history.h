@@ -1,7 +1,7 @@
 /* The recipe being edited, with undo and redo, and whether it has been saved. */
 #pragma once
 
-#include "imaging/recipe.h"
+#include "imaging/filter/recipe.h"
 
 enum { HISTORY_STEPS = 1000 }; /* Older steps are forgotten. */
 

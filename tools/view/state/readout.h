@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "imaging/session.h"
+#include "imaging/filter/session.h"
 
 enum { READOUT_FIELDS = 5 };
 

@@ -1,6 +1,6 @@
 /* Two rounds of a bilateral filter, the first over twice the distance. Three colours go through
  * them together, and any other channel alone. */
-#include "imaging/smoothing.h"
+#include "imaging/filter/smoothing.h"
 
 #include "imaging/pass.h"
 

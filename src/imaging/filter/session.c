@@ -1,10 +1,10 @@
 /* A picture kept on the GPU between edits. */
-#include "imaging/session.h"
+#include "imaging/filter/session.h"
 
-#include "imaging/analysis.h"
-#include "imaging/descreen.h"
-#include "imaging/filter.h"
-#include "imaging/smoothing.h"
+#include "imaging/descreen/descreen.h"
+#include "imaging/filter/filter.h"
+#include "imaging/filter/smoothing.h"
+#include "imaging/spectrum/analysis.h"
 
 #include <stdlib.h>
 

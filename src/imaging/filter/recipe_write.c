@@ -1,5 +1,5 @@
 /* Recipes as JSON that people can edit: an item a line, and numbers no longer than they need be. */
-#include "imaging/recipe.h"
+#include "imaging/filter/recipe.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 /* Cartesian MRI: the root sum of squares of each coil's inverse transform. Centred k-space needs no
  * shift first, since that would change only the phase of each pixel. */
-#include "imaging/analysis.h"
 #include "imaging/pass.h"
+#include "imaging/spectrum/analysis.h"
 
 #include "centre.glsl.h"
 

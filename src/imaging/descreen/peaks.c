@@ -1,9 +1,9 @@
 /* A pattern's peak stands far above the bins around it. Around the peak lies a skirt, a copy of the
  * picture's own spectrum, as strong as the picture modulates the pattern. Medians measure both,
  * since they ignore other peaks and the streaks that straight edges leave. */
-#include "imaging/peaks.h"
+#include "imaging/descreen/peaks.h"
 
-#include "imaging/analysis.h"
+#include "imaging/spectrum/analysis.h"
 #include "math/integer.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 /* A spectrum's bins place a wave to a few hundredths of a bin, which still shows at the borders.
  * And two waves that beat, or a wave and its mirror image near Nyquist, merge into one broad peak.
  * Fitting waves to the picture itself mends both. */
-#include "imaging/resolve.h"
+#include "imaging/descreen/resolve.h"
 
-#include "imaging/analysis.h"
-#include "imaging/screen.h"
+#include "imaging/descreen/screen.h"
+#include "imaging/spectrum/analysis.h"
 
 #include <math.h>
 #include <stdlib.h>

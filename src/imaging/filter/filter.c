@@ -1,10 +1,10 @@
 /* Filtering by a recipe. A mirrored picture is filtered exactly, and with no padding, through its
  * cosine transform. The other edge modes multiply an ordinary spectrum by a mask. */
-#include "imaging/filter.h"
+#include "imaging/filter/filter.h"
 
-#include "imaging/marks.h"
+#include "imaging/filter/marks.h"
+#include "imaging/filter/smoothing.h"
 #include "imaging/pass.h"
-#include "imaging/smoothing.h"
 
 #include "cosine.glsl.h"
 #include "gain.glsl.h"

@@ -2,7 +2,7 @@
  * picture from it. Knows no OpenGL. */
 #pragma once
 
-#include "imaging/peaks.h"
+#include "imaging/descreen/peaks.h"
 
 /* The frequency of a screen of dots among the strongest peaks, or zero. */
 double imaging_screen_frequency(const imaging_peaks *peaks);

@@ -1,10 +1,10 @@
 /* Interference and a printer's screen lie over the whole picture, keep one frequency throughout,
  * and have a picture beneath them. A fence, a fabric or a chessboard fails one of these. */
-#include "imaging/scenery.h"
+#include "imaging/descreen/scenery.h"
 
-#include "imaging/analysis.h"
+#include "imaging/descreen/screen.h"
 #include "imaging/pass.h"
-#include "imaging/screen.h"
+#include "imaging/spectrum/analysis.h"
 
 #include "roughness.glsl.h"
 #include "wave_local.glsl.h"

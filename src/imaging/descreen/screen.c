@@ -2,7 +2,7 @@
  * others for a hexagonal one, or for the lines of two inks. Two plain waves may do the same. But a
  * screen's dots grow with the tone, which gives its peaks skirts, and they have hard edges, which
  * puts more peaks at the sums of the first two. */
-#include "imaging/screen.h"
+#include "imaging/descreen/screen.h"
 
 #include "math/integer.h"
 

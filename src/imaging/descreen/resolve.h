@@ -1,8 +1,8 @@
 /* Measuring a picture's spectrum for descreening, and its waves more finely than by bins. */
 #pragma once
 
-#include "imaging/peaks.h"
-#include "imaging/repair.h"
+#include "imaging/descreen/peaks.h"
+#include "imaging/filter/repair.h"
 
 /* Over all colours, so that each ink's screen shows. Unless `speckled` is null, a channel
  * with many specks is rid of them first, and *speckled is set. The caller frees the values. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "imaging/channels.h"
-#include "imaging/repair.h"
+#include "imaging/filter/repair.h"
 
 /* A recipe's gain, on the frequencies that its edge mode needs. */
 typedef struct imaging_gain {

@@ -1,5 +1,5 @@
 /* What lies under the cursor, from the host's copy of a spectrum. */
-#include "imaging/analysis.h"
+#include "imaging/spectrum/analysis.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * if need be, and removing specks. */
 #pragma once
 
-#include "imaging/waves.h"
+#include "imaging/filter/waves.h"
 
 typedef struct imaging_repair {
     imaging_fit fit;

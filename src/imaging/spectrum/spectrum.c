@@ -1,6 +1,6 @@
 /* Spectra as pictures, with automatic contrast, and as radial profiles. */
-#include "imaging/analysis.h"
 #include "imaging/pass.h"
+#include "imaging/spectrum/analysis.h"
 
 #include "accumulate.glsl.h"
 #include "boundary.glsl.h"

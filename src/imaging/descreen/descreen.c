@@ -1,10 +1,10 @@
 /* Automatic descreening: find a spectrum's peaks, set aside those that belong to the scene, and
  * write the recipe that removes the rest. */
-#include "imaging/descreen.h"
+#include "imaging/descreen/descreen.h"
 
-#include "imaging/resolve.h"
-#include "imaging/scenery.h"
-#include "imaging/screen.h"
+#include "imaging/descreen/resolve.h"
+#include "imaging/descreen/scenery.h"
+#include "imaging/descreen/screen.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Recipes from JSON. Whatever is not understood is refused by name, never skipped. */
-#include "imaging/recipe.h"
+#include "imaging/filter/recipe.h"
 
 #include "base/text.h"
 #include "math/integer.h"

@@ -1,5 +1,5 @@
 /* Building, comparing and checking recipes. */
-#include "imaging/recipe.h"
+#include "imaging/filter/recipe.h"
 
 #include "base/error.h"
 

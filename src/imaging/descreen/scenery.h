@@ -1,8 +1,8 @@
 /* Telling a pattern that lies over a picture from one that is in it. */
 #pragma once
 
-#include "imaging/peaks.h"
-#include "imaging/repair.h"
+#include "imaging/descreen/peaks.h"
+#include "imaging/filter/repair.h"
 
 /* Each takes out peaks that belong to the scene, and fewer at a strength above 1. */
 

@@ -2,8 +2,8 @@
  * correlation refines them. Each picture's window covers only what the two share, and follows the
  * estimate; at the true shift the windowed pictures are then exact copies, so no border biases it.
  */
-#include "imaging/analysis.h"
 #include "imaging/pass.h"
+#include "imaging/spectrum/analysis.h"
 
 #include "math/integer.h"
 

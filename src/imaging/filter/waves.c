@@ -1,7 +1,7 @@
 /* The normal equations depend only on the frequencies and the picture's size, so the host inverts
  * them and the GPU does the rest, with nothing read back. Under a window that is symmetric about
  * the centre, cosines are orthogonal to sines, which leaves two separate systems. */
-#include "imaging/waves.h"
+#include "imaging/filter/waves.h"
 
 #include "imaging/pass.h"
 

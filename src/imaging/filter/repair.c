@@ -1,7 +1,7 @@
 /* Strong interference drives pixels to black or white. The clipped waves then have a forest of
  * harmonics that follow the picture, and no filter removes those cleanly. So the waves and the
  * scene are estimated in turn, each from the other, until they explain the pixels that survived. */
-#include "imaging/repair.h"
+#include "imaging/filter/repair.h"
 
 #include "imaging/pass.h"
 

@@ -1,7 +1,7 @@
 /* The plane of frequencies is cut into square cells. The table starts with a texel for each cell,
  * holding where its list begins and ends; a list has two texels for each mark, in the recipe's
  * order. gain.glsl reads it. */
-#include "imaging/marks.h"
+#include "imaging/filter/marks.h"
 
 #include "math/integer.h"
 

@@ -1,0 +1,30 @@
+imaging_sources += files(
+  'filter.c',
+  'marks.c',
+  'recipe.c',
+  'recipe_read.c',
+  'recipe_write.c',
+  'repair.c',
+  'session.c',
+  'smoothing.c',
+  'waves.c',
+)
+foreach shader : [
+  'cosine.glsl',
+  'despeckle.glsl',
+  'flatness.glsl',
+  'gain.glsl',
+  'mean.glsl',
+  'multiply.glsl',
+  'smooth.glsl',
+  'unclip.glsl',
+  'uncosine.glsl',
+  'wave_project.glsl',
+  'wave_pull.glsl',
+  'wave_slope.glsl',
+  'wave_solve.glsl',
+  'wave_step.glsl',
+  'wave_subtract.glsl',
+]
+  imaging_sources += embed.process(shader_dir / 'imaging' / shader)
+endforeach

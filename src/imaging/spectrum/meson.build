@@ -1,0 +1,15 @@
+imaging_sources += files(
+  'mri.c',
+  'probe.c',
+  'spectrum.c',
+)
+foreach shader : [
+  'accumulate.glsl',
+  'boundary.glsl',
+  'centre.glsl',
+  'levels.glsl',
+  'periodic.glsl',
+  'window.glsl',
+]
+  imaging_sources += embed.process(shader_dir / 'imaging' / shader)
+endforeach
