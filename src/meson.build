@@ -6,6 +6,7 @@ library_sources = files(
   'base/error.c',
   'base/text.c',
   'math/integer.c',
+  'math/lower.c',
   'math/overlap.c',
   'math/problem.c',
   'math/twiddle.c',

@@ -59,7 +59,8 @@ static void run_engine(const texfft_plan *plan, tf_operands operands)
 {
     /* OpenGL drops image stores to an incomplete texture, as one is with the default filter and no
      * mipmaps. Unlike reads, they cannot take their filter from a sampler. */
-    const bool stores_images = plan->problem.output.texture && (plan->state & TF_STATE_IMAGES);
+    const bool stores_images =
+        tf_is_texture(&plan->problem.output) && (plan->state & TF_STATE_IMAGES);
     const GLint filter =
         stores_images ? tf_texture_swap_filter(operands.output, GL_NEAREST) : GL_NEAREST;
     plan->engine->execute(plan->engine_plan, operands);

@@ -210,12 +210,12 @@ texfft_status tf_layout_resolve(const texfft_plan_desc *desc, const tf_problem *
     };
     const bool shared = role == TF_KERNEL && !(desc->flags & TEXFFT_PLAN_KERNEL_PER_BATCH);
     *array = (tf_array){
-        .texture = op.layout->storage == TEXFFT_TEXTURE,
+        .storage = op.layout->storage == TEXFFT_HOST ? TEXFFT_BUFFER : op.layout->storage,
         .real = real_signal || (role == TF_KERNEL && (desc->flags & TEXFFT_PLAN_MASK)),
         .batch = shared ? 1 : problem->batch,
     };
     TF_TRY(check_fields(&op));
     TF_TRY(resolve_extents(&op, problem, array));
-    return array->texture ? resolve_texture(&op, problem, array)
-                          : resolve_memory(&op, problem, array);
+    return tf_is_texture(array) ? resolve_texture(&op, problem, array)
+                                : resolve_memory(&op, problem, array);
 }

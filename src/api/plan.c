@@ -34,10 +34,10 @@ static texfft_status open_endpoint(texfft_plan *plan, const texfft_plan_desc *de
         .storage = tf_role_layout(desc, role)->storage,
         .array = *array,
         .value_bytes = tf_value_bytes(array->real, wide),
-        .bytes = array->texture ? 0 : tf_array_bytes(array, wide),
+        .bytes = tf_is_texture(array) ? 0 : tf_array_bytes(array, wide),
     };
     const size_t side = plan->context->device->info.limits.texture_side;
-    if (array->texture && (tf_array_right(array) > side || tf_array_bottom(array) > side))
+    if (tf_is_texture(array) && (tf_array_right(array) > side || tf_array_bottom(array) > side))
         return TF_UNSUPPORTED("the %s needs a texture of %zux%zu, but limits.texture_side is %zu",
                               tf_role_name(role), tf_array_right(array), tf_array_bottom(array),
                               side);

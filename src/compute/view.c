@@ -9,10 +9,10 @@ tf_view tf_view_of_array(const tf_array *array, tf_home home)
 {
     tf_view view = {.home = home,
                     .real = array->real,
-                    .texture = array->texture,
+                    .texture = tf_is_texture(array),
                     .extent = {array->batch, array->extent[0], array->extent[1], array->extent[2]},
                     .tile = {1, 1, 1, 1}};
-    if (array->texture) {
+    if (tf_is_texture(array)) {
         view.format = array->format;
         memcpy(view.corner, array->origin, sizeof view.corner);
         view.tile[TF_BATCH] = array->per_texel;

@@ -34,8 +34,10 @@ typedef struct test_bench {
 static tf_problem plain_problem(const tf_problem *problem)
 {
     tf_problem plain = {.kind = TEXFFT_FORWARD, .batch = problem->batch, .scale = 1};
-    plain.input = (tf_array){
-        .texture = true, .batch = problem->batch, .format = TEXFFT_RGBA32F, .per_texel = 2};
+    plain.input = (tf_array){.storage = TEXFFT_TEXTURE,
+                             .batch = problem->batch,
+                             .format = TEXFFT_RGBA32F,
+                             .per_texel = 2};
     for (int axis = 0; axis < TF_AXES; axis++) {
         plain.size[axis] = plain.input.extent[axis] = problem->size[axis];
         plain.skip[axis] = problem->skip[axis];

@@ -81,11 +81,11 @@ tf_fragment_pass *tf_builder_add(tf_builder *builder, tf_pass_kind kind, tf_frag
 
 static tf_operand operand_of(tf_builder *builder, const tf_array *array)
 {
-    tf_operand operand = {.staged = !array->texture, .real = array->real, .per_texel = 1};
+    tf_operand operand = {.staged = !tf_is_texture(array), .real = array->real, .per_texel = 1};
     operand.size[TF_BATCH] = (int)array->batch;
     for (int axis = 0; axis < TF_AXES; axis++)
         operand.size[axis + 1] = (int)array->extent[axis];
-    if (array->texture) {
+    if (tf_is_texture(array)) {
         operand.per_texel = (int)array->per_texel;
         operand.origin[0] = (int)array->origin[0];
         operand.origin[1] = (int)array->origin[1];

@@ -25,7 +25,8 @@ static void add_stages(tf_builder *builder, bool inverse)
 /* Whether a stage can use the caller's array as if it were a working texture. */
 static bool can_stand_in(const tf_array *array, const tf_fragment_shape *shape)
 {
-    bool same = array->texture && !array->real && array->origin[0] == 0 && array->origin[1] == 0 &&
+    bool same = tf_is_texture(array) && !array->real && array->origin[0] == 0 &&
+                array->origin[1] == 0 &&
                 (array->batch == 1 || (array->per_texel == 2 && array->batch % 2 == 0));
     for (int axis = 0; axis < TF_AXES; axis++)
         same = same && array->extent[axis] == (size_t)shape->size[axis + 1];

@@ -69,7 +69,7 @@ static texfft_status make_texture(const tf_device *device, texfft_format format,
 static texfft_status make_operand(const tf_device *device, const tf_array *a, const tf_array *b,
                                   bool double_precision, GLuint *name)
 {
-    if (!a->texture)
+    if (!tf_is_texture(a))
         return make_buffer(
             device,
             tf_max(tf_array_bytes(a, double_precision), tf_array_bytes(b, double_precision)),
@@ -108,7 +108,7 @@ texfft_status tf_trial_create(const tf_device *device, const tf_problem *problem
 
 static void delete_operand(const tf_array *array, GLuint name)
 {
-    if (array->texture)
+    if (tf_is_texture(array))
         glDeleteTextures(1, &name);
     else
         glDeleteBuffers(1, &name);
@@ -157,7 +157,7 @@ double tf_trial_time(void (*run)(void *user), void *user, double budget)
 
 static void write_array_key(tf_text *key, const tf_array *array)
 {
-    tf_text_printf(key, "\n%d %d %d %zu %zu %zu %zu %zu", array->texture, array->real,
+    tf_text_printf(key, "\n%d %d %d %zu %zu %zu %zu %zu", tf_is_texture(array), array->real,
                    (int)array->format, array->batch, array->offset, array->distance,
                    array->origin[0], array->origin[1]);
     for (int axis = 0; axis < TF_AXES; axis++)

@@ -136,10 +136,21 @@ typedef enum texfft_kind {
     /* Circular convolution: forward, times the kernel's spectrum, then inverse. */
     TEXFFT_COMPLEX_CONVOLUTION,
     TEXFFT_REAL_CONVOLUTION,
+    /* Real to real along every transformed axis, as scipy.fft's dctn and dstn of that type. Types 1
+     * and 4 are their own inverses, and 2 and 3 each other's. DCT1 needs lengths of at least 2. */
+    TEXFFT_DCT1,
+    TEXFFT_DCT2,
+    TEXFFT_DCT3,
+    TEXFFT_DCT4,
+    TEXFFT_DST1,
+    TEXFFT_DST2,
+    TEXFFT_DST3,
+    TEXFFT_DST4,
 } texfft_kind;
 
 /* As NumPy's `norm`, with N the product of the transformed lengths. A convolution is scaled by
- * 1/N under the first three. */
+ * 1/N under the first three. Cosine and sine transforms all count as forward, as in SciPy: a length
+ * n counts as 2n, or 2(n - 1) in DCT1 and 2(n + 1) in DST1, and ORTHO makes them orthogonal. */
 typedef enum texfft_norm {
     TEXFFT_NORM_BACKWARD = 0, /* 1/N on the inverse. */
     TEXFFT_NORM_ORTHO,        /* 1/sqrt(N) both ways. */
@@ -161,11 +172,13 @@ typedef enum texfft_engine {
 typedef enum texfft_storage {
     TEXFFT_HOST = 0,
     TEXFFT_BUFFER,
-    TEXFFT_TEXTURE, /* Level 0 of a GL_TEXTURE_2D. */
+    TEXFFT_TEXTURE,       /* GL_TEXTURE_2D. */
+    TEXFFT_TEXTURE_ARRAY, /* GL_TEXTURE_2D_ARRAY. */
+    TEXFFT_TEXTURE_3D,    /* GL_TEXTURE_3D. */
 } texfft_storage;
 
-/* A texture's internal format. The 8- and 16-bit integer formats are for reading only, and read
- * as 0 to 1. The default is R32F for real data and RG32F for complex data. */
+/* A texture's internal format. Integer formats stand for 0 to 1, and results are clamped to that.
+ * The default is R32F for real data and RG32F for complex data. */
 typedef enum texfft_format {
     TEXFFT_FORMAT_DEFAULT = 0,
     TEXFFT_R8,
@@ -180,7 +193,21 @@ typedef enum texfft_format {
     TEXFFT_R32F,
     TEXFFT_RG32F,
     TEXFFT_RGBA32F,
+    TEXFFT_R11F_G11F_B10F,
+    TEXFFT_SRGB8_ALPHA8, /* Values are linear light. */
+    TEXFFT_RGB10_A2,
+    TEXFFT_RGB16F,
+    TEXFFT_RGB32F,
 } texfft_format;
+
+/* A taper along each transformed axis, over the input's extent. It is periodic, as
+ * scipy.signal.get_window makes it, and leaves an extent of 1 alone. */
+typedef enum texfft_window {
+    TEXFFT_WINDOW_NONE = 0,
+    TEXFFT_WINDOW_HANN,
+    TEXFFT_WINDOW_HAMMING,
+    TEXFFT_WINDOW_BLACKMAN,
+} texfft_window;
 
 /* Where one operand's values lie.
  *
@@ -190,7 +217,9 @@ typedef enum texfft_format {
  *
  * In a texture the last axis runs along x, and all other axes are stacked along y. The batch fills
  * a texel's channels first (RGBA holds four real or two complex arrays) and then continues along
- * y. Texels and channels that the batch does not reach are left as they are. */
+ * y. In an array or 3D texture only the last axis but one runs along y: the first of three axes,
+ * and then the batch, continue through the layers. Texels and channels that the batch does not
+ * reach are left as they are. */
 typedef struct texfft_layout {
     texfft_storage storage;
     texfft_format format; /* Textures only. */
@@ -204,7 +233,13 @@ typedef struct texfft_layout {
      * and the rest of an output is dropped; work on them is skipped. Zero means all. It applies to
      * transformed axes, and not to a kernel or to the last axis of a real transform's spectrum. */
     size_t extent[TEXFFT_MAX_RANK];
-    uint64_t reserved[4];
+    int level;            /* Textures only: the mipmap level. */
+    int layer;            /* Array and 3D textures only: the first layer, or z. */
+    texfft_window window; /* The input only. A window multiplies the values as they are stored. */
+    /* Index 0 of each transformed axis is stored at n / 2, as after NumPy's fftshift. The last axis
+     * of a real transform's spectrum stays as it is. It does not go with an extent. */
+    bool centred;
+    uint64_t reserved[2];
 } texfft_layout;
 
 enum texfft_plan_flags {

@@ -11,8 +11,10 @@ enum { TF_BATCH = 0 };
 
 /* One operand, in a buffer or a texture. Host memory reaches an engine as a buffer. */
 typedef struct tf_array {
-    bool texture;
+    texfft_storage storage; /* Never TEXFFT_HOST. */
     bool real;
+    texfft_window window;
+    bool centred[TF_AXES];  /* Index i is stored at (i + extent / 2) % extent. */
     size_t extent[TF_AXES]; /* Values stored along each axis; never zero. */
     size_t batch;           /* The problem's batch, or 1 for a kernel that the batch shares. */
 
@@ -21,11 +23,26 @@ typedef struct tf_array {
     size_t offset, stride[TF_AXES], distance;
 
     /* Textures: value [b][i][j][k] is array b % per_texel of the texel at x = origin[0] + k,
-     * y = origin[1] + (b / per_texel * extent[0] + i) * extent[1] + j. */
+     * y = origin[1] + z * extent[1] + j, where z = b / per_texel * extent[0] + i. With layers, it
+     * is at y = origin[1] + j of layer + z. */
     texfft_format format; /* Never the default. */
     size_t per_texel;     /* The format's channels, halved for complex data. */
     size_t origin[2];
+    int level, layer;
 } tf_array;
+
+/* Work on each result as it is stored, which saves the picture code a pass of its own. It is for
+ * real results in a texture. `source` is GLSL that defines
+ *
+ *     float epilogue(float result, float a, float b, vec4 constants)
+ *
+ * where a and b are the values at the result's place in up to two more textures, laid out as the
+ * output, and zero where there is none. Neither may be the output. */
+enum { TF_EPILOGUE_OPERANDS = 2 };
+typedef struct tf_epilogue {
+    const char *source; /* Null for none. It outlives the plan. */
+    int operands;
+} tf_epilogue;
 
 typedef struct tf_problem {
     texfft_kind kind;
@@ -33,12 +50,31 @@ typedef struct tf_problem {
     bool skip[TF_AXES]; /* Also set for the leading axes that a lower rank adds. */
     size_t batch;
     double scale; /* The factor on the unnormalised result. */
+    bool
+        orthogonal; /* A cosine or sine transform weighs its end terms, as under SciPy's "ortho". */
     bool double_precision;
     bool in_place; /* Input and output are one object, and may overlap in any way. */
     bool correlate;
     tf_array input, output;
     tf_array kernel; /* Convolutions only. It is real when it is a mask. */
+    tf_epilogue epilogue;
 } tf_problem;
+
+static inline bool tf_is_texture(const tf_array *array)
+{
+    return array->storage >= TEXFFT_TEXTURE;
+}
+
+static inline bool tf_has_layers(const tf_array *array)
+{
+    return array->storage > TEXFFT_TEXTURE;
+}
+
+/* Whether it is a cosine or sine transform. */
+static inline bool tf_is_real_to_real(texfft_kind kind)
+{
+    return kind >= TEXFFT_DCT1;
+}
 
 static inline bool tf_is_convolution(texfft_kind kind)
 {

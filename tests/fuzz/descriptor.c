@@ -24,7 +24,7 @@ static void check_array(const tf_problem *problem, const tf_array *array)
 {
     for (int axis = 0; axis < TF_AXES; axis++)
         REQUIRE(array->extent[axis] >= 1 && array->extent[axis] <= problem->size[axis]);
-    if (array->texture) {
+    if (tf_is_texture(array)) {
         REQUIRE(array->per_texel >= 1 && array->per_texel <= 4);
         REQUIRE(tf_array_right(array) < SIZE_MAX && tf_array_bottom(array) < SIZE_MAX);
         return;

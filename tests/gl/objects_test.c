@@ -121,7 +121,7 @@ static void trial_operands_fit_and_hold_noise(void **state)
     const tf_problem problem = {
         .kind = TEXFFT_REAL_TO_COMPLEX,
         .input = {.real = true, .extent = {1, 1, VALUES}, .batch = 1, .stride = {0, 0, 1}},
-        .output = {.texture = true,
+        .output = {.storage = TEXFFT_TEXTURE,
                    .extent = {1, 3, 5},
                    .batch = 1,
                    .format = TEXFFT_RG16F,

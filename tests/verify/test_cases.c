@@ -33,7 +33,7 @@ static void assert_same_problem(const texfft_plan_desc *a, const texfft_plan_des
 static void assert_same_span(const texfft_plan_desc *desc, verify_role role, const tf_array *array)
 {
     const verify_map map = verify_map_of(desc, role, 0);
-    if (!array->texture)
+    if (!tf_is_texture(array))
         assert_int_equal(verify_map_span(&map) * sizeof(float), tf_array_bytes(array, false));
 }
 
