@@ -28,7 +28,7 @@ static const struct {
     {"flags has unknown", {PLANE, .flags = 1 << 7}},
     {"flags", {PLANE, .flags = TEXFFT_PLAN_MASK}},
     {"reserved", {PLANE, .reserved = {[15] = 1}}},
-    {"output.reserved", {PLANE, .output.reserved = {[3] = 1}}},
+    {"output.reserved", {PLANE, .output.reserved = {[1] = 1}}},
     {"kernel.offset", {PLANE, .kernel.offset = 1}},
     {"skip[1]", {PLANE, .kind = TEXFFT_REAL_TO_COMPLEX, .skip = {false, true}}},
     {"input.storage", {PLANE, .input.storage = 3}},
