@@ -1,8 +1,8 @@
 /* Finds the command that a line names, and gives each operand its role. */
 #include "command.h"
 
-#include "arguments/nearest.h"
 #include "batch/task.h"
+#include "common/arguments/nearest.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* texfft: Fourier work on picture and array files, with no window. */
-#include "arguments/help.h"
 #include "batch/batch.h"
 #include "batch/system.h"
+#include "common/arguments/help.h"
 #include "common/print.h"
 #include "io/output.h"
 

@@ -1,19 +1,3 @@
-cli_includes = include_directories('.')
-
-# The parser and the shared flags, which the other programs use too.
-arguments_dep = declare_dependency(
-  link_with: static_library('arguments',
-    'arguments/help.c',
-    'arguments/nearest.c',
-    'arguments/options.c',
-    'arguments/parse.c',
-    'arguments/recipe.c',
-    'arguments/value.c',
-    include_directories: cli_includes,
-    dependencies: [imaging_dep, io_dep]),
-  include_directories: cli_includes,
-  dependencies: [imaging_dep, io_dep])
-
 # The program without its main(), for the tests and the manual's generator.
 cli_dep = declare_dependency(
   link_with: static_library('cli',
@@ -45,8 +29,9 @@ cli_dep = declare_dependency(
     'pages.c',
     'session.c',
     c_args: '-D_GNU_SOURCE',
-    dependencies: [arguments_dep, common_dep]),
-  dependencies: [arguments_dep, common_dep])
+    dependencies: [picture_flags_dep, common_dep]),
+  include_directories: '.',
+  dependencies: [picture_flags_dep, common_dep])
 
 texfft_cli = executable('texfft', 'main.c', dependencies: cli_dep, install: true)
 

@@ -1,7 +1,7 @@
 /* The values of all of texfft's flags, and the groups that only its own commands share. */
 #pragma once
 
-#include "arguments/recipe.h"
+#include "common/arguments/recipe.h"
 
 typedef struct cli_options {
     args_options shared; /* First, where the shared groups' offsets point. */

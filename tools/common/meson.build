@@ -9,3 +9,20 @@ common_dep = declare_dependency(
     dependencies: [internal_dep, hidden_window_dep]),
   include_directories: common_includes,
   dependencies: [internal_dep, hidden_window_dep])
+
+# The argument parser and manual generator of every program.
+arguments_dep = declare_dependency(
+  link_with: static_library('arguments',
+    'arguments/help.c',
+    'arguments/manual.c',
+    'arguments/nearest.c',
+    'arguments/parse.c',
+    'arguments/value.c',
+    dependencies: common_dep),
+  dependencies: common_dep)
+
+# The flags that the picture commands and the window share.
+picture_flags_dep = declare_dependency(
+  link_with: static_library('picture_flags', 'arguments/options.c', 'arguments/recipe.c',
+    dependencies: [arguments_dep, imaging_dep, io_dep]),
+  dependencies: [arguments_dep, imaging_dep, io_dep])

@@ -1,7 +1,7 @@
 /* Starting and ending, messages, and the questions that stand between a request and its job. */
 #include "app.h"
 
-#include "arguments/recipe.h"
+#include "common/arguments/recipe.h"
 #include "common/print.h"
 #include "io/output.h"
 

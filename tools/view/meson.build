@@ -57,7 +57,7 @@ texfft_view = executable('texfft-view',
     asset_dir / 'fonts/inter-regular.otf',
     asset_dir / 'fonts/inter-semibold.otf'),
   c_args: '-DVIEW_LEAK_CHECK=@0@'.format(get_option('b_sanitize').contains('address').to_int()),
-  dependencies: [view_parts_dep, arguments_dep, common_dep, view_glfw_dep, imgui_dep,
+  dependencies: [view_parts_dep, picture_flags_dep, common_dep, view_glfw_dep, imgui_dep,
     cc.find_library('dl', required: false)],
   install: true)
 install_man('texfft-view.1')

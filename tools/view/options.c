@@ -1,9 +1,9 @@
 /* The window's own flags, beside those that it shares with `texfft filter`. */
 #include "options.h"
 
-#include "arguments/help.h"
-#include "arguments/recipe.h"
-#include "arguments/value.h"
+#include "common/arguments/help.h"
+#include "common/arguments/recipe.h"
+#include "common/arguments/value.h"
 #include "common/print.h"
 #include "gpu/paint.h"
 #include "imaging/spectrum/spectrum.h"

@@ -1,7 +1,7 @@
 /* The command line of texfft-view. */
 #pragma once
 
-#include "arguments/options.h"
+#include "common/arguments/options.h"
 
 enum { VIEW_LEAST_WIDTH = 800, VIEW_LEAST_HEIGHT = 520 }; /* Of the window, at a scale of 1. */
 

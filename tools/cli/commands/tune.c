@@ -1,5 +1,5 @@
 /* texfft tune: measures the candidate plans for a size, and leaves the best in the disk cache. */
-#include "arguments/value.h"
+#include "common/arguments/value.h"
 #include "gl/trial.h"
 #include "imaging/imaging.h"
 #include "math/integer.h"

@@ -1,7 +1,7 @@
 /* Numbers, lists, frequencies and choices, from text. */
-#include "arguments/value.h"
+#include "common/arguments/value.h"
 
-#include "arguments/nearest.h"
+#include "common/arguments/nearest.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Nearest words by edit distance, in which swapping two neighbours is one edit. */
-#include "arguments/nearest.h"
+#include "common/arguments/nearest.h"
 
 #include "math/integer.h"
 

@@ -1,7 +1,7 @@
 /* Prints --help from a command's tables. */
 #pragma once
 
-#include "arguments/parse.h"
+#include "common/arguments/parse.h"
 
 #include <stdio.h>
 

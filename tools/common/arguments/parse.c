@@ -1,8 +1,8 @@
 /* Sorts the words of a command line into flags and operands. */
-#include "arguments/parse.h"
+#include "common/arguments/parse.h"
 
-#include "arguments/nearest.h"
-#include "arguments/value.h"
+#include "common/arguments/nearest.h"
+#include "common/arguments/value.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 /* The flags that several commands, and the window, have in common. */
-#include "arguments/options.h"
+#include "common/arguments/options.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 /* Reads the text of one flag's value. On failure the result's error names the flag. */
 #pragma once
 
-#include "arguments/parse.h"
+#include "common/arguments/parse.h"
 
 bool args_read_value(const args_flag *flag, const char *text, args_value *value,
                      args_result *result);

@@ -1,7 +1,7 @@
 /* The flags that describe a filter, for `texfft filter` and the window. */
 #pragma once
 
-#include "arguments/options.h"
+#include "common/arguments/options.h"
 #include "imaging/filter/recipe.h"
 
 extern const args_flag args_edge_flags[];   /* --edge; its choice is an imaging_edge. */

@@ -1,7 +1,7 @@
 /* The values of texfft's flags, and the groups of flags that commands and the window share. */
 #pragma once
 
-#include "arguments/parse.h"
+#include "common/arguments/parse.h"
 #include "io/io.h"
 
 /* A program with flags of its own puts this first in a larger struct, and adds a group. */

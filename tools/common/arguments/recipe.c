@@ -1,5 +1,5 @@
 /* Turns the filter flags into a recipe. */
-#include "arguments/recipe.h"
+#include "common/arguments/recipe.h"
 
 /* A bit for each imaging_direction. */
 static const args_choice stripes[] = {

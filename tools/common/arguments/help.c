@@ -1,7 +1,7 @@
 /* Lays help out for a terminal of 80 columns. */
-#include "arguments/help.h"
+#include "common/arguments/help.h"
 
-#include "arguments/value.h"
+#include "common/arguments/value.h"
 
 #include <string.h>
 
