@@ -10,7 +10,7 @@ test('program', find_program('python3'), args: [files('test_program.py'), texfft
 # The same program, which also hands its shaders to the validator.
 dumping_verify = executable('texfft-verify-dumping',
   objects: texfft_verify.extract_all_objects(recursive: false),
-  dependencies: [support_dep, verify_dep])
+  dependencies: [support_dep, verify_dep, arguments_dep])
 # Compiling is nearly all of the cost, and small cases have small shaders.
 foreach name, arguments : {
   'quick': ['--quick'],

@@ -55,6 +55,16 @@ class Program(unittest.TestCase):
         self.assertEqual(lists[0], lists[1])
         self.assertNotEqual(lists[0], lists[2])
 
+    def test_long_seeds_stay_apart(self):
+        lists = [verify("--list", "--random", "5", "--seed", str(2 ** 60 + i)) for i in (0, 1)]
+        self.assertNotEqual(lists[0].stdout, lists[1].stdout)
+
+    def test_verbose_counts(self):
+        words = ["--random", "1", "--max-values", "8", "--engine", "fragment"]
+        lines = [verify(*words, *flags).stdout.count("\n")
+                 for flags in ([], ["-v"], ["-vv"], ["-v", "--verbose"])]
+        self.assertTrue(lines[0] < lines[1] < lines[2] == lines[3], lines)
+
     def test_bad_requests_are_named(self):
         for arguments, words in [
             (["--shard", "9/8"], "from 1 to 8"),

@@ -28,6 +28,7 @@ endif
 test('view-window', view_python,
   args: ['-B', files('test_window.py'), texfft_view, texfft_cli,
     executable('desktop', 'desktop.c', dependencies: x11_dep)],
+  depends: man_pages['texfft-view'],
   env: test_env,
   suite: 'view',
   timeout: 300)

@@ -60,7 +60,7 @@ class NoDisplay(Case):
         self.assertRegex(result.stderr, r"^texfft-view: there is no display.*'texfft filter'.*\n$")
 
     def test_the_man_page_has_every_flag(self):
-        page = pathlib.Path(__file__).parents[2] / "tools/view/texfft-view.1"
+        page = pathlib.Path(VIEW).parents[1] / "texfft-view.1"
         documented = set(re.findall(r"--[a-z-]+", page.read_text().replace("\\", "")))
         flags = set(re.findall(r"--[a-z-]+", self.run_program(VIEW, "--help").stdout))
         self.assertIn("--lowpass", flags)

@@ -71,17 +71,11 @@ int main(int count, char **arguments)
 {
     static bench_options options;
     bench_session *session = &options.session;
-    common_gpu gpu = {0};
-    texfft_status status = bench_parse_options(&options, count, arguments);
-    if (status == TEXFFT_OK && (options.help || options.version)) {
-        if (options.help)
-            bench_print_help();
-        else
-            printf("texfft-bench %s\n", texfft_version());
-        return EXIT_SUCCESS;
-    }
-    if (status == TEXFFT_OK)
-        status = common_gpu_open(&gpu, &(texfft_context_desc){.device = options.device});
+    int exit_status;
+    if (!bench_read_options(&options, count, arguments, &exit_status))
+        return exit_status;
+    common_gpu gpu;
+    texfft_status status = common_gpu_open(&gpu, &(texfft_context_desc){.device = options.device});
     if (status == TEXFFT_OK) {
         common_note_software(stderr, "texfft-bench", gpu.context);
         session->context = gpu.context;

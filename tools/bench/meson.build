@@ -1,6 +1,6 @@
 bench_sources = files('compare.c', 'edit.c', 'fragment.c', 'groups.c', 'options.c', 'parallel.c',
   'planning.c', 'probe.c', 'report.c', 'timing.c', 'transfer.c', 'with_texfft.c', 'workload.c')
-bench_deps = [common_dep, case_dep, imaging_dep]
+bench_deps = [arguments_dep, case_dep, imaging_dep]
 
 bench_fftw = dependency('fftw3f', required: get_option('fftw'))
 bench_fftw_threads = cc.find_library('fftw3f_threads', required: get_option('fftw'))
@@ -46,4 +46,5 @@ bench_dep = declare_dependency(
   dependencies: bench_deps)
 
 texfft_bench = executable('texfft-bench', 'main.c', dependencies: bench_dep, install: true)
-install_man('texfft-bench.1')
+manuals += {'texfft-bench': {'syntax': 'bench_syntax', 'template': files('texfft-bench.1.in'),
+  'dependencies': bench_dep}}

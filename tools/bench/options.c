@@ -1,50 +1,79 @@
-/* Reads the options, and prints the help. */
+/* The table of texfft-bench's flags, which also gives its help and its man page. */
 #include "bench/options.h"
 
 #include "bench/contender.h"
 #include "bench/groups.h"
-#include "math/integer.h"
+#include "common/arguments/program.h"
 #include "verify/case.h"
 
-#include <getopt.h>
 #include <limits.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-void bench_print_help(void)
+typedef struct typed_flags {
+    args_texts groups, sizes;
+    args_value only, max_values, peers, no_fftw, tune, engine, placement, seconds, device;
+    args_value json, verbose;
+    bench_options *options; /* What they mean. */
+} typed_flags;
+
+#define OPTION(field) offsetof(typed_flags, field)
+
+static const args_choice placements[] = {
+    {"in", BENCH_IN_PLACE},
+    {"out", BENCH_OUT_OF_PLACE},
+    {"both", BENCH_IN_PLACE | BENCH_OUT_OF_PLACE},
+    {0},
+};
+
+static const args_flag flags[] = {
+    {"group", OPTION(groups), ARGS_TEXTS, .placeholder = "A,B",
+     .help = "Run these groups; by default all of them, or none when --size is given"},
+    {"size", OPTION(sizes), ARGS_TEXTS, .placeholder = "CASE",
+     .help = "Add a case to the group custom: a size such as 1080x1920 or 2^22, and optionally "
+             "batch=N and one of r2c, c2r, convolve and convolve-real; may be repeated"},
+    {"only", OPTION(only), ARGS_TEXT, .placeholder = "TEXT",
+     .help = "Keep the cases whose name holds TEXT"},
+    {"max-values", OPTION(max_values), ARGS_INTEGER, .placeholder = "N", .least = 1, .most = 1e15,
+     .help = "Leave out the groups' larger cases; by default no limit on a GPU, and 2.1e6 in "
+             "software"},
+    {"peers", OPTION(peers), ARGS_TEXT, .placeholder = "A,B",
+     .help = "Choose from cufft, vkfft, fftw and copy, or give none; by default all that were "
+             "built in"},
+    {"no-fftw", OPTION(no_fftw), ARGS_SWITCH,
+     .help = "Leave out FFTW, which takes minutes on the large cases"},
+    {"tune", OPTION(tune), ARGS_SWITCH, .help = "Time a tuned plan beside the default one"},
+    {"engine", OPTION(engine), ARGS_CHOICE, .words = verify_engine_names, .preset = "auto",
+     .help = "The FFT engine; auto is the faster one that the device has"},
+    {"placement", OPTION(placement), ARGS_CHOICE, .choices = placements,
+     .help = "In place, out of place, or both, where each library's faster one counts; by default "
+             "both on a GPU, and out in software"},
+    {"seconds", OPTION(seconds), ARGS_NUMBER, .placeholder = "S", .least = 1e-4, .most = 60,
+     .help = "Time each plan for about this long; by default 0.08 on a GPU, and 0.2 in software"},
+    {"device", OPTION(device), ARGS_INTEGER, .placeholder = "N", .most = INT_MAX, .preset = "0",
+     .help = "The device, as 'texfft info' numbers them"},
+    {"json", OPTION(json), ARGS_FILE, .placeholder = "FILE", .help = "Write the results to FILE"},
+    {"verbose", OPTION(verbose), ARGS_SWITCH, .letter = 'v',
+     .help = "Print each plan, and each library's time in each placement"},
+    {0},
+};
+
+static void print_groups(FILE *stream)
 {
-    fputs("Usage: texfft-bench [OPTION]...\n"
-          "Times texfft beside other libraries, and checks every output.\n"
-          "\n"
-          "What to time (by default, every group):\n"
-          "  --group A,B      these groups\n"
-          "  --size CASE      a case of your own, such as 1080x1920 (rows first), 2^22 or\n"
-          "                   'r2c 512x512 batch=8'; it may be repeated\n"
-          "  --only TEXT      only the cases whose name holds TEXT\n"
-          "  --max-values N   leave out larger cases (in software the default is 2.1e6)\n"
-          "\n"
-          "How:\n"
-          "  --peers A,B      from cufft, vkfft, fftw and copy; or none (default: all built in)\n"
-          "  --no-fftw        leave out FFTW, which takes minutes on the large cases\n"
-          "  --tune           time a tuned plan beside the default one\n"
-          "  --engine NAME    fragment or compute (default: the faster)\n"
-          "  --placement P    in, out, or both, where each library's faster one counts\n"
-          "                   (default: both on a GPU, out in software)\n"
-          "  --seconds S      time each plan for about this long (default 0.08; 0.2 in software)\n"
-          "  --device N       run on another device (see texfft info)\n"
-          "\n"
-          "Output:\n"
-          "  --json FILE      write the results to FILE\n"
-          "  -v, --verbose    print each plan and each placement's time\n"
-          "  -h, --help       print this help\n"
-          "  --version        print the version\n"
-          "\n"
-          "Groups:\n",
-          stdout);
+    fputs("\nGroups:\n", stream);
     for (const bench_group *group = bench_groups; group->name; group++)
-        printf("  %-16s %s\n", group->name, group->summary);
+        fprintf(stream, "  %-16s %s\n", group->name, group->summary);
 }
+
+const args_syntax bench_syntax = {
+    .program = "texfft-bench",
+    .operands = "",
+    .summary = "Time texfft beside cuFFT, VkFFT and FFTW",
+    .description = "Every output is checked. Sizes have the slowest axis first.",
+    .examples = "texfft-bench --no-fftw --json results.json\n"
+                "texfft-bench --size 'r2c 1080x1920 batch=3' --tune --verbose",
+    .groups = {flags},
+    .print_more_help = print_groups,
+};
 
 static const char *group_name(size_t index)
 {
@@ -54,17 +83,6 @@ static const char *group_name(size_t index)
 static const char *peer_name(size_t index)
 {
     return index == BENCH_TEXFFT ? "none" : index <= BENCH_COPY ? bench_column_names[index] : NULL;
-}
-
-static const char *engine_name(size_t index)
-{
-    return verify_engine_names[index];
-}
-
-static const char *placement_name(size_t index)
-{
-    static const char *const names[] = {"out", "in", "both", NULL};
-    return names[index];
 }
 
 static texfft_status find_name(const char *option, const char *(*name_at)(size_t), const char *text,
@@ -91,19 +109,7 @@ static texfft_status parse_list(const char *option, const char *(*name_at)(size_
     }
 }
 
-static texfft_status parse_number(const char *option, const char *text, double least, double most,
-                                  bool whole, double *number)
-{
-    char *end;
-    *number = strtod(text, &end);
-    if (end == text || *end || !(*number >= least && *number <= most) ||
-        (whole && *number != floor(*number)))
-        return TF_FAIL(TEXFFT_ERROR_INVALID, "%s takes a %snumber from %g to %g, not '%s'", option,
-                       whole ? "whole " : "", least, most, text);
-    return TEXFFT_OK;
-}
-
-static texfft_status add_size(bench_options *options, const char *text)
+static texfft_status parse_size(bench_problem *size, const char *text)
 {
     /* cuFFT counts in ints, and the probes square an index in 64 bits. */
     enum { MOST_VALUES = 1 << 30 };
@@ -121,13 +127,8 @@ static texfft_status add_size(bench_options *options, const char *text)
                        text);
     if (bench_problem_values(&problem) > MOST_VALUES)
         return TF_FAIL(TEXFFT_ERROR_INVALID, "--size takes at most 2^30 values, not '%s'", text);
-    for (size_t i = 0; i < BENCH_MOST_SIZES; i++) {
-        if (options->sizes[i].size[0] == 0) {
-            options->sizes[i] = problem;
-            return TEXFFT_OK;
-        }
-    }
-    return TF_FAIL(TEXFFT_ERROR_INVALID, "at most %d sizes fit one command", BENCH_MOST_SIZES);
+    *size = problem;
+    return TEXFFT_OK;
 }
 
 static texfft_status choose_peers(bench_session *session, const char *text)
@@ -139,91 +140,49 @@ static texfft_status choose_peers(bench_session *session, const char *text)
             return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "this build has no %s; Meson's -D%s adds it",
                            bench_column_names[column],
                            column == BENCH_FFTW ? "fftw=enabled" : "cuda=enabled");
-    session->columns = (session->columns & 1U << BENCH_TUNED) | wanted;
+    session->columns = wanted;
     return TEXFFT_OK;
 }
 
-static texfft_status take_option(bench_options *options, int letter, const char *value)
+static texfft_status interpret(const typed_flags *typed, bench_options *options)
 {
-    bench_session *session = &options->session;
-    unsigned index = 0;
-    double number = 0;
-    switch (letter) {
-    case 'g':
-        return parse_list("--group", group_name, value, &options->groups);
-    case 's':
-        return add_size(options, value);
-    case 'p':
-        return choose_peers(session, value);
-    case 'S':
-        return parse_number("--seconds", value, 1e-4, 60, false, &session->seconds);
-    case 'm':
-        TF_TRY(parse_number("--max-values", value, 1, 1e15, true, &number));
-        session->most_values = (size_t)number;
-        break;
-    case 'd':
-        TF_TRY(parse_number("--device", value, 0, INT_MAX, true, &number));
-        options->device = (int)number;
-        break;
-    case 'e':
-        TF_TRY(find_name("--engine", engine_name, value, strlen(value), &index));
-        session->engine = (texfft_engine)index;
-        break;
-    case 'P':
-        TF_TRY(find_name("--placement", placement_name, value, strlen(value), &index));
-        session->placements = index + 1;
-        break;
-    case 'o':
-        session->only = value;
-        break;
-    case 'j':
-        options->json_path = value;
-        break;
-    case 'F':
-        session->columns &= ~(1U << BENCH_FFTW);
-        break;
-    case 't':
-        session->columns |= 1U << BENCH_TUNED;
-        break;
-    default:
-        session->verbose |= letter == 'v';
-        options->help |= letter == 'h';
-        options->version |= letter == 'V';
-    }
-    return TEXFFT_OK;
-}
-
-texfft_status bench_parse_options(bench_options *options, int count, char **arguments)
-{
-    static const struct option known[] = {
-        {"group", required_argument, NULL, 'g'},
-        {"size", required_argument, NULL, 's'},
-        {"only", required_argument, NULL, 'o'},
-        {"max-values", required_argument, NULL, 'm'},
-        {"peers", required_argument, NULL, 'p'},
-        {"no-fftw", no_argument, NULL, 'F'},
-        {"tune", no_argument, NULL, 't'},
-        {"engine", required_argument, NULL, 'e'},
-        {"placement", required_argument, NULL, 'P'},
-        {"seconds", required_argument, NULL, 'S'},
-        {"device", required_argument, NULL, 'd'},
-        {"json", required_argument, NULL, 'j'},
-        {"verbose", no_argument, NULL, 'v'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'},
-        {NULL, 0, NULL, 0},
+    *options = (bench_options){
+        .session =
+            {
+                .engine = (texfft_engine)typed->engine.choice,
+                .columns = 1U << BENCH_TEXFFT | bench_built_peers(),
+                .placements = (unsigned)typed->placement.choice,
+                .most_values = (size_t)typed->max_values.number,
+                .only = typed->only.text,
+                .seconds = typed->seconds.number,
+                .verbose = typed->verbose.given,
+            },
+        .groups = typed->groups.count || typed->sizes.count ? 0 : UINT_MAX,
+        .json_path = typed->json.text,
+        .device = (int)typed->device.number,
     };
-    *options = (bench_options){.session.columns = 1U << BENCH_TEXFFT | bench_built_peers()};
-    for (int letter; (letter = getopt_long(count, arguments, ":hv", known, NULL)) != -1;) {
-        if (letter == '?' || letter == ':')
-            return TF_FAIL(TEXFFT_ERROR_INVALID, "'%s' %s; see --help", arguments[optind - 1],
-                           letter == '?' ? "is not an option" : "needs a value");
-        TF_TRY(take_option(options, letter, optarg));
-    }
-    if (optind < count)
-        return TF_FAIL(TEXFFT_ERROR_INVALID, "'%s' is not an option; see --help",
-                       arguments[optind]);
-    if (!options->groups && !options->sizes[0].size[0])
-        options->groups = UINT_MAX;
+    for (size_t i = 0; i < typed->groups.count; i++)
+        TF_TRY(parse_list("--group", group_name, typed->groups.at[i], &options->groups));
+    for (size_t i = 0; i < typed->sizes.count; i++)
+        TF_TRY(parse_size(&options->sizes[i], typed->sizes.at[i]));
+    if (typed->peers.given)
+        TF_TRY(choose_peers(&options->session, typed->peers.text));
+    if (typed->no_fftw.given)
+        options->session.columns &= ~(1U << BENCH_FFTW);
+    if (typed->tune.given)
+        options->session.columns |= 1U << BENCH_TUNED;
     return TEXFFT_OK;
+}
+
+static bool check(void *values, args_result *result)
+{
+    const typed_flags *typed = values;
+    return interpret(typed, typed->options) == TEXFFT_OK ||
+           args_fail(result, "%s", texfft_last_error());
+}
+
+bool bench_read_options(bench_options *options, int argc, char **argv, int *exit_status)
+{
+    typed_flags typed = {.options = options};
+    return args_read_program(&bench_syntax, argc, argv, &typed, check, exit_status);
 }

@@ -3,18 +3,18 @@
 
 #include "bench/bench.h"
 #include "bench/workload.h"
-
-enum { BENCH_MOST_SIZES = 64 };
+#include "common/arguments/parse.h"
 
 typedef struct bench_options {
     /* Zero placements, most_values or seconds are to be chosen for the device. */
     bench_session session;
-    unsigned groups;                           /* Bit i is set for bench_groups[i]. */
-    bench_problem sizes[BENCH_MOST_SIZES + 1]; /* Ended by a zero size. */
+    unsigned groups;                         /* Bit i is set for bench_groups[i]. */
+    bench_problem sizes[ARGS_MAX_TEXTS + 1]; /* Ended by a zero size. */
     const char *json_path;
     int device;
-    bool help, version;
 } bench_options;
 
-texfft_status bench_parse_options(bench_options *options, int count, char **arguments);
-void bench_print_help(void);
+extern const args_syntax bench_syntax;
+
+/* As args_read_program(). */
+bool bench_read_options(bench_options *options, int argc, char **argv, int *exit_status);

@@ -17,6 +17,7 @@ arguments_dep = declare_dependency(
     'arguments/manual.c',
     'arguments/nearest.c',
     'arguments/parse.c',
+    'arguments/program.c',
     'arguments/value.c',
     dependencies: common_dep),
   dependencies: common_dep)

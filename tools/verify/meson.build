@@ -25,7 +25,8 @@ verify_dep = declare_dependency(
     dependencies: [common_dep, case_dep, fftw_deps]),
   dependencies: [common_dep, case_dep, fftw_deps])
 
-texfft_verify = executable('texfft-verify', 'main.c', 'report.c',
-  dependencies: verify_dep,
+texfft_verify = executable('texfft-verify', 'main.c', 'options.c', 'report.c',
+  dependencies: [verify_dep, arguments_dep],
   install: true)
-install_man('texfft-verify.1')
+manuals += {'texfft-verify': {'syntax': 'verify_syntax', 'template': files('texfft-verify.1.in'),
+  'sources': files('options.c'), 'dependencies': [case_dep, arguments_dep]}}

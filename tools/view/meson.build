@@ -60,4 +60,5 @@ texfft_view = executable('texfft-view',
   dependencies: [view_parts_dep, picture_flags_dep, common_dep, view_glfw_dep, imgui_dep,
     cc.find_library('dl', required: false)],
   install: true)
-install_man('texfft-view.1')
+manuals += {'texfft-view': {'syntax': 'view_syntax', 'template': files('texfft-view.1.in'),
+  'sources': files('options.c'), 'dependencies': [view_parts_dep, picture_flags_dep]}}

@@ -1,10 +1,9 @@
 /* The window's own flags, beside those that it shares with `texfft filter`. */
 #include "options.h"
 
-#include "common/arguments/help.h"
+#include "common/arguments/program.h"
 #include "common/arguments/recipe.h"
 #include "common/arguments/value.h"
-#include "common/print.h"
 #include "gpu/paint.h"
 #include "imaging/spectrum/spectrum.h"
 
@@ -31,24 +30,24 @@ static const args_flag view_flags[] = {
     {"show", OPTION(show), ARGS_CHOICE, .choices = shows, .preset = "magnitude",
      .help = "What the spectrum's pane shows"},
     {"window", OPTION(window), ARGS_CHOICE, .choices = windows, .preset = "periodic",
-     .help = "How the shown spectrum treats the picture's borders"},
+     .help = "How the shown spectrum treats the picture's borders; it does not affect the filter"},
     {"compare", OPTION(compare), ARGS_CHOICE, .choices = comparisons, .preset = "result",
      .help = "What the result's pane shows"},
     {"page", OPTION(page), ARGS_INTEGER, .placeholder = "N", .least = 1, .most = 1e9, .preset = "1",
-     .help = "The page of a stack to start on"},
+     .help = "The page of a stack to start on, from 1"},
     {"switch-stage", OPTION(switch_stage), ARGS_INTEGERS, .placeholder = "X,Y", .most = 30,
      .help = "Use the fragment engine's radix-2 schedule, with these switch stages"},
     {"stage", OPTION(stage), ARGS_INTEGER, .placeholder = "N", .least = 1, .most = 20,
      .help = "Start in the butterfly view, after N stages"},
     {"size", OPTION(size), ARGS_TEXT, .placeholder = "WxH", .help = "The window's size in pixels"},
     {"scale", OPTION(scale), ARGS_NUMBER, .placeholder = "X", .least = 0.5, .most = 4,
-     .help = "The size of text and controls; by default the screen's own"},
+     .help = "The size of text and controls, from 0.5 to 4; by default the screen's own"},
     {"screenshot", OPTION(screenshot), ARGS_FILE, .placeholder = "FILE.png",
      .help = "Draw one finished frame into a file, and exit"},
     {0},
 };
 
-static const args_syntax syntax = {
+const args_syntax view_syntax = {
     .program = "texfft-view",
     .operands = "[FILE]",
     .most_operands = 1,
@@ -63,8 +62,9 @@ static const args_syntax syntax = {
                args_common_flags},
 };
 
-static bool check(view_options *options, args_result *result)
+static bool check(void *values, args_result *result)
 {
+    view_options *options = values;
     if (options->shared.device.number != 0)
         return args_fail(result,
                          "--device can only be 0, since a window runs on its display's GPU");
@@ -85,23 +85,5 @@ static bool check(view_options *options, args_result *result)
 
 bool options_read(view_options *options, int argc, char **argv, int *status)
 {
-    args_result result = {0};
-    *status = 0;
-    switch (args_parse(&syntax, argc > 0 ? (size_t)argc - 1 : 0, argv + 1, options, &result)) {
-    case ARGS_HELP:
-        args_print_help(stdout, &syntax);
-        return false;
-    case ARGS_VERSION:
-        printf("texfft-view %s\n", texfft_version());
-        return false;
-    case ARGS_RUN:
-        if (check(options, &result))
-            return true;
-        break;
-    case ARGS_WRONG:
-        break;
-    }
-    common_print_line(stderr, "texfft-view: %s", result.error);
-    *status = 2;
-    return false;
+    return args_read_program(&view_syntax, argc, argv, options, check, status);
 }

@@ -13,6 +13,8 @@ typedef struct view_options {
     size_t width, height; /* From --size, or zero. */
 } view_options;
 
+extern const args_syntax view_syntax;
+
 /* True when there is a window to open. Otherwise it has printed help or what was wrong, and *status
  * is the exit status. */
 bool options_read(view_options *options, int argc, char **argv, int *status);

@@ -73,4 +73,6 @@ void args_print_help(FILE *stream, const args_syntax *syntax)
         for (const args_flag *flag = *group; flag->name; flag++)
             print_flag(stream, flag);
     print_flag(stream, &(args_flag){.name = "help", .letter = 'h', .help = "Show this help"});
+    if (syntax->print_more_help)
+        syntax->print_more_help(stream);
 }

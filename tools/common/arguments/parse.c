@@ -23,11 +23,19 @@ static const char *command_name(const args_syntax *syntax)
     return syntax->name ? syntax->name : syntax->program;
 }
 
+/* Whether the word is a switch's letter, once or more, as in -vv. */
+static bool repeats_switch(const char *word, const args_flag *flag)
+{
+    return flag->type == ARGS_SWITCH && word[1] &&
+           !word[1 + strspn(word + 1, (const char[]){flag->letter, '\0'})];
+}
+
 static bool names_flag(const char *word, const args_flag *flag)
 {
     if (word[1] != '-')
         return flag->letter && word[1] == flag->letter &&
-               (!word[2] || (flag->type == ARGS_INTEGER && isdigit((unsigned char)word[2])));
+               (!word[2] || repeats_switch(word, flag) ||
+                (flag->type == ARGS_INTEGER && isdigit((unsigned char)word[2])));
     const size_t length = strcspn(word + 2, "=");
     return length == strlen(flag->name) && strncmp(word + 2, flag->name, length) == 0;
 }
@@ -68,6 +76,14 @@ static bool read_flag(const args_syntax *syntax, size_t count, char **words, siz
     if (!flag)
         return refuse_flag(syntax, word, result);
 
+    void *place = (char *)values + flag->offset;
+    args_value *value = place;
+    if (repeats_switch(word, flag)) {
+        value->given = true;
+        value->count += (int)strlen(word + 1);
+        return true;
+    }
+
     const char *equals = strchr(word, '=');
     const char *text = word[1] != '-' && word[2] ? word + 2 : equals ? equals + 1 : NULL;
     if (flag->type == ARGS_SWITCH && text)
@@ -79,14 +95,15 @@ static bool read_flag(const args_syntax *syntax, size_t count, char **words, siz
         text = words[++*index];
     }
 
-    void *place = (char *)values + flag->offset;
     if (flag->type == ARGS_NOTCH)
         return args_read_notch(flag, text, place, result);
-    args_value *value = place;
+    if (flag->type == ARGS_TEXTS)
+        return args_read_another(flag, text, place, result);
     if (value->given && text && strcmp(text, value->text) != 0)
         return args_fail(result, "--%s is given twice, as '%.80s' and as '%.80s'", flag->name,
                          value->text, text);
     value->given = true;
+    value->count += flag->type == ARGS_SWITCH;
     return !text || args_read_value(flag, text, value, result);
 }
 

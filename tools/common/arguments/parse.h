@@ -4,13 +4,16 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
-enum { ARGS_MAX_LIST = 32, ARGS_MAX_NOTCHES = 256, ARGS_MAX_GROUPS = 8 };
+enum { ARGS_MAX_LIST = 32, ARGS_MAX_NOTCHES = 256, ARGS_MAX_TEXTS = 64, ARGS_MAX_GROUPS = 8 };
 
-/* What a flag takes. ARGS_NOTCH fills an args_notches, and every other type an args_value. */
+/* What a flag takes. ARGS_NOTCH fills an args_notches, ARGS_TEXTS an args_texts, and every other
+ * type an args_value. */
 typedef enum args_type {
     ARGS_SWITCH = 0, /* Nothing. */
     ARGS_TEXT,       /* Anything but the empty string. */
+    ARGS_TEXTS,      /* As text; repeatable. */
     ARGS_FILE,       /* As text; the shell completes file names. */
     ARGS_FOLDER,     /* As text; the shell completes folders. */
     ARGS_CHOICE,     /* One of the row's choices. */
@@ -45,8 +48,13 @@ typedef struct args_value {
     const char *text; /* As typed; null when there is neither value nor preset. */
     double number;    /* Integers, numbers and frequencies. */
     int choice;
-    int count, list[ARGS_MAX_LIST];
+    int count, list[ARGS_MAX_LIST]; /* A switch's count is how often it was typed. */
 } args_value;
+
+typedef struct args_texts {
+    size_t count;
+    const char *at[ARGS_MAX_TEXTS];
+} args_texts;
 
 typedef struct args_notches {
     size_t count;
@@ -66,6 +74,7 @@ typedef struct args_syntax {
     const char *description;                      /* A paragraph, or null. */
     const char *examples;                         /* Whole command lines, with newlines between. */
     const args_flag *groups[ARGS_MAX_GROUPS + 1]; /* Ended by null. */
+    void (*print_more_help)(FILE *stream);        /* What follows the flags in --help, or null. */
 } args_syntax;
 
 typedef enum args_outcome { ARGS_RUN, ARGS_HELP, ARGS_VERSION, ARGS_WRONG } args_outcome;
@@ -84,7 +93,7 @@ typedef struct args_result {
 args_outcome args_parse(const args_syntax *syntax, size_t count, char **words, void *values,
                         args_result *result);
 
-/* The flag that `word` ("--name", "--name=value", "-n" or "-n4") names, or null. */
+/* The flag that `word` ("--name", "--name=value", "-n", "-nn" or "-n4") names, or null. */
 const args_flag *args_find_flag(const args_syntax *syntax, const char *word);
 
 /* Sets the error and returns false. */

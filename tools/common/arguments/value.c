@@ -177,6 +177,17 @@ bool args_read_notch(const args_flag *flag, const char *text, args_notches *notc
     return true;
 }
 
+bool args_read_another(const args_flag *flag, const char *text, args_texts *texts,
+                       args_result *result)
+{
+    if (!*text)
+        return args_fail(result, "--%s needs a value", flag->name);
+    if (texts->count == ARGS_MAX_TEXTS)
+        return args_fail(result, "--%s may be given at most %d times", flag->name, ARGS_MAX_TEXTS);
+    texts->at[texts->count++] = text;
+    return true;
+}
+
 static bool scan_side(const char **cursor, size_t *side)
 {
     const size_t digits = strspn(*cursor, "0123456789");
@@ -186,10 +197,17 @@ static bool scan_side(const char **cursor, size_t *side)
     return digits > 0 && number >= 1 && number <= INT_MAX;
 }
 
+bool args_read_pair(const char *text, const char *separators, size_t *first, size_t *second)
+{
+    if (!scan_side(&text, first) || strspn(text, separators) != 1)
+        return false;
+    text++;
+    return scan_side(&text, second) && !*text;
+}
+
 bool args_read_size(const char *text, size_t *width, size_t *height)
 {
-    return scan_side(&text, width) && (scan_character(&text, 'x') || scan_character(&text, 'X')) &&
-           scan_side(&text, height) && !*text;
+    return args_read_pair(text, "xX", width, height);
 }
 
 void args_describe_value(const args_flag *flag, char *text, size_t capacity)

@@ -10,6 +10,13 @@ bool args_read_value(const args_flag *flag, const char *text, args_value *value,
 bool args_read_notch(const args_flag *flag, const char *text, args_notches *notches,
                      args_result *result);
 
+/* Appends one text. */
+bool args_read_another(const args_flag *flag, const char *text, args_texts *texts,
+                       args_result *result);
+
+/* Reads two whole numbers from 1, with one of `separators` between them. */
+bool args_read_pair(const char *text, const char *separators, size_t *first, size_t *second);
+
 /* Reads a picture size such as 1920x1080, each side from 1. */
 bool args_read_size(const char *text, size_t *width, size_t *height);
 
