@@ -10,6 +10,7 @@ library_sources = files(
   'math/overlap.c',
   'math/problem.c',
   'math/twiddle.c',
+  'math/window.c',
 )
 subdir('gl')
 subdir('fragment')

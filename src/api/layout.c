@@ -2,13 +2,16 @@
 #include "api/layout.h"
 
 #include "base/error.h"
-#include "gl/storage.h"
+#include "gl/format.h"
 #include "math/integer.h"
 #include "math/overlap.h"
 
 #include <stdio.h>
 
 #define IS_SET(field) (!tf_is_zero(&(field), sizeof(field)))
+
+/* The last mipmap level of the largest texture that OpenGL can describe. */
+enum { LAST_LEVEL = 30 };
 
 /* One operand's layout, with what the rest of the descriptor says about it. */
 typedef struct operand {
@@ -41,7 +44,11 @@ bool tf_is_zero(const void *data, size_t bytes)
 
 static const char *first_texture_field(const texfft_layout *layout)
 {
-    return IS_SET(layout->format) ? "format" : IS_SET(layout->origin) ? "origin" : NULL;
+    return IS_SET(layout->format)   ? "format"
+           : IS_SET(layout->origin) ? "origin"
+           : IS_SET(layout->level)  ? "level"
+           : IS_SET(layout->layer)  ? "layer"
+                                    : NULL;
 }
 
 static const char *first_memory_field(const texfft_layout *layout)
@@ -58,6 +65,8 @@ const char *tf_layout_first_field(const texfft_layout *layout)
            : first_texture_field(layout) ? first_texture_field(layout)
            : first_memory_field(layout)  ? first_memory_field(layout)
            : IS_SET(layout->extent)      ? "extent"
+           : IS_SET(layout->window)      ? "window"
+           : IS_SET(layout->centred)     ? "centred"
            : IS_SET(layout->reserved)    ? "reserved"
                                          : NULL;
 }
@@ -67,14 +76,14 @@ static texfft_status check_fields(const operand *op)
     const texfft_layout *layout = op->layout;
     if (IS_SET(layout->reserved))
         return TF_INVALID("%s.reserved must be zero", op->name);
-    if ((unsigned)layout->storage > TEXFFT_TEXTURE)
+    if ((unsigned)layout->storage > TEXFFT_TEXTURE_3D)
         return TF_INVALID("%s.storage is %d, which is no texfft_storage", op->name,
                           (int)layout->storage);
-    if (layout->storage == TEXFFT_TEXTURE && first_memory_field(layout))
+    if (layout->storage >= TEXFFT_TEXTURE && first_memory_field(layout))
         return TF_INVALID("%s.%s is set, but does not apply to a texture", op->name,
                           first_memory_field(layout));
-    if (layout->storage != TEXFFT_TEXTURE && first_texture_field(layout))
-        return TF_INVALID("%s.%s is set, but %s.storage is not TEXFFT_TEXTURE", op->name,
+    if (layout->storage < TEXFFT_TEXTURE && first_texture_field(layout))
+        return TF_INVALID("%s.%s is set, but %s.storage is not a texture", op->name,
                           first_texture_field(layout), op->name);
     for (int i = op->rank; i < TEXFFT_MAX_RANK; i++)
         if (layout->stride[i] || layout->extent[i])
@@ -100,8 +109,27 @@ static texfft_status resolve_extents(const operand *op, const tf_problem *proble
         if (extent < whole && exempt)
             return TF_INVALID("%s.extent[%d] is %zu, but %s is always stored whole", op->name, i,
                               extent, exempt);
+        /* A caller in another language may put any byte in a bool. */
+        const bool centred = IS_SET(op->layout->centred);
+        if (extent < whole && centred)
+            return TF_INVALID("%s.extent[%d] is %zu, but a centred operand is always stored whole",
+                              op->name, i, extent);
         array->extent[axis] = extent;
+        array->centred[axis] = centred && !halved && !problem->skip[axis] && whole > 1;
     }
+    return TEXFFT_OK;
+}
+
+static texfft_status resolve_window(const operand *op, tf_array *array)
+{
+    array->window = op->layout->window;
+    if ((unsigned)array->window > TEXFFT_WINDOW_BLACKMAN)
+        return TF_INVALID("%s.window is %d, which is no texfft_window", op->name,
+                          (int)array->window);
+    if (array->window != TEXFFT_WINDOW_NONE && (op->role != TF_INPUT || op->halved))
+        return TF_INVALID("%s.window is set, but %s", op->name,
+                          op->role == TF_INPUT ? "half a spectrum cannot have one"
+                                               : "only the input can have one");
     return TEXFFT_OK;
 }
 
@@ -119,10 +147,7 @@ static texfft_status resolve_texture(const operand *op, const tf_problem *proble
                           (int)array->format);
     if (!array->real && format->channels < 2)
         return TF_INVALID("%s.format is %s, but complex values need two channels", op->name,
-                          format->name);
-    if (op->role == TF_OUTPUT && !format->writable)
-        return TF_INVALID("output.format is %s, but only floating-point formats can be written",
-                          format->name);
+                          format->gl_name);
     array->per_texel = (size_t)format->channels / (array->real ? 1 : 2);
     for (int i = 0; i < 2; i++) {
         array->origin[i] = op->layout->origin[i];
@@ -130,6 +155,15 @@ static texfft_status resolve_texture(const operand *op, const tf_problem *proble
             return TF_INVALID("%s.origin[%d] is %zu, which no texture reaches", op->name, i,
                               array->origin[i]);
     }
+    array->level = op->layout->level;
+    array->layer = op->layout->layer;
+    if (array->level < 0 || array->level > LAST_LEVEL)
+        return TF_INVALID("%s.level is %d, but must be 0 to %d", op->name, array->level,
+                          LAST_LEVEL);
+    if (array->layer < 0)
+        return TF_INVALID("%s.layer is %d, but cannot be negative", op->name, array->layer);
+    if (array->layer > 0 && !tf_has_layers(array))
+        return TF_INVALID("%s.layer is set, but %s.storage is a 2D texture", op->name, op->name);
     return TEXFFT_OK;
 }
 
@@ -211,11 +245,13 @@ texfft_status tf_layout_resolve(const texfft_plan_desc *desc, const tf_problem *
     const bool shared = role == TF_KERNEL && !(desc->flags & TEXFFT_PLAN_KERNEL_PER_BATCH);
     *array = (tf_array){
         .storage = op.layout->storage == TEXFFT_HOST ? TEXFFT_BUFFER : op.layout->storage,
-        .real = real_signal || (role == TF_KERNEL && (desc->flags & TEXFFT_PLAN_MASK)),
+        .real = real_signal || tf_is_real_to_real(kind) ||
+                (role == TF_KERNEL && (desc->flags & TEXFFT_PLAN_MASK)),
         .batch = shared ? 1 : problem->batch,
     };
     TF_TRY(check_fields(&op));
     TF_TRY(resolve_extents(&op, problem, array));
+    TF_TRY(resolve_window(&op, array));
     return tf_is_texture(array) ? resolve_texture(&op, problem, array)
                                 : resolve_memory(&op, problem, array);
 }

@@ -108,7 +108,7 @@ static texfft_status check_texture(const tf_device *device, const tf_endpoint *e
                           tf_array_bottom(array));
     if (!has_format(array, &facts))
         return TF_INVALID("the %s texture has internal format 0x%04x, but %s.format is %s", name,
-                          (unsigned)facts.internal, name, tf_format_find(array->format)->name);
+                          (unsigned)facts.internal, name, tf_format_find(array->format)->gl_name);
     if (facts.base_level != 0)
         return TF_INVALID("the %s texture has base level %d, which hides level 0", name,
                           facts.base_level);

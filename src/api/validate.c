@@ -39,7 +39,7 @@ static texfft_status check_choices(const texfft_plan_desc *desc)
         const char *name;
         unsigned value, last;
     } choices[] = {
-        {"kind", desc->kind, TEXFFT_REAL_CONVOLUTION},
+        {"kind", desc->kind, TEXFFT_DST4},
         {"norm", desc->norm, TEXFFT_NORM_NONE},
         {"precision", desc->precision, TEXFFT_DOUBLE},
         {"engine", desc->engine, TEXFFT_ENGINE_COMPUTE},
@@ -86,6 +86,8 @@ static texfft_status resolve_shape(const texfft_plan_desc *desc, tf_problem *pro
         problem->skip[axis] = i < 0 || is_skipped(desc, i);
         if (problem->size[axis] == 0)
             return TF_INVALID("size[%d] is 0, but every length must be at least 1", i);
+        if (desc->kind == TEXFFT_DCT1 && !problem->skip[axis] && problem->size[axis] == 1)
+            return TF_INVALID("size[%d] is 1, but TEXFFT_DCT1 needs a length of at least 2", i);
         bytes = tf_multiply(bytes, problem->size[axis]);
         if (bytes > PTRDIFF_MAX)
             return TF_INVALID("size[%d] is %zu, so the size of the array overflows", i,
@@ -104,19 +106,26 @@ static texfft_status resolve_shape(const texfft_plan_desc *desc, tf_problem *pro
     return TEXFFT_OK;
 }
 
+/* A cosine or sine transform is a Fourier transform of the data and its mirror image. */
+static double period_of(texfft_kind kind, size_t length)
+{
+    const double ends = kind == TEXFFT_DCT1 ? -1 : kind == TEXFFT_DST1 ? 1 : 0;
+    return tf_is_real_to_real(kind) ? 2 * ((double)length + ends) : (double)length;
+}
+
 static double scale_of(const tf_problem *problem, texfft_norm norm)
 {
     double points = 1;
     for (int axis = 0; axis < TF_AXES; axis++)
-        points *= problem->skip[axis] ? 1 : (double)problem->size[axis];
+        points *= problem->skip[axis] ? 1 : period_of(problem->kind, problem->size[axis]);
     if (norm == TEXFFT_NORM_NONE)
         return 1;
     if (tf_is_convolution(problem->kind))
         return 1 / points;
     if (norm == TEXFFT_NORM_ORTHO)
         return 1 / sqrt(points);
-    const bool forward = problem->kind == TEXFFT_FORWARD || problem->kind == TEXFFT_REAL_TO_COMPLEX;
-    return forward == (norm == TEXFFT_NORM_FORWARD) ? 1 / points : 1;
+    const bool inverse = problem->kind == TEXFFT_INVERSE || problem->kind == TEXFFT_COMPLEX_TO_REAL;
+    return inverse == (norm == TEXFFT_NORM_BACKWARD) ? 1 / points : 1;
 }
 
 static texfft_status resolve_options(const texfft_plan_desc *desc, tf_engine_options *options)
@@ -126,6 +135,8 @@ static texfft_status resolve_options(const texfft_plan_desc *desc, tf_engine_opt
     const bool radix_2 = desc->schedule != TEXFFT_SCHEDULE_FAST;
     if (radix_2 && desc->engine == TEXFFT_ENGINE_COMPUTE)
         return TF_INVALID("schedule is a radix-2 one, which only the fragment engine has");
+    if (radix_2 && tf_is_real_to_real(desc->kind))
+        return TF_INVALID("schedule is a radix-2 one, which has no cosine or sine transform");
     for (int i = 0; i < TEXFFT_MAX_RANK; i++) {
         const int stage = desc->switch_stage[i];
         if (stage != 0 && desc->schedule != TEXFFT_SCHEDULE_CLASSIC)
@@ -150,6 +161,7 @@ texfft_status tf_validate_plan(const texfft_plan_desc *desc, tf_problem *problem
     TF_TRY(check_choices(desc));
     *problem = (tf_problem){
         .kind = desc->kind,
+        .orthogonal = tf_is_real_to_real(desc->kind) && desc->norm == TEXFFT_NORM_ORTHO,
         .double_precision = desc->precision == TEXFFT_DOUBLE,
         .in_place = desc->flags & TEXFFT_PLAN_IN_PLACE,
         .correlate = desc->flags & TEXFFT_PLAN_CORRELATE,
@@ -166,4 +178,15 @@ texfft_status tf_validate_plan(const texfft_plan_desc *desc, tf_problem *problem
     if (problem->in_place && problem->input.format != problem->output.format)
         return TF_INVALID("output.format differs from input.format, but the plan is in place");
     return TEXFFT_OK;
+}
+
+/* Radices up to 7 cost about the same for each bit of the length. An even real line packs into a
+ * complex one of half its length. */
+size_t texfft_next_fast_size(size_t size, bool real)
+{
+    if (size > LONGEST_AXIS)
+        return 0;
+    const size_t unit = real && size > 1 ? 2 : 1;
+    const size_t fast = unit * tf_next_smooth(tf_ceil_div(size, unit), 7);
+    return fast <= LONGEST_AXIS ? fast : 0;
 }

@@ -156,7 +156,7 @@ void tf_write_port(tf_text *text, const tf_pass *pass, const tf_slicing *slicing
                    tf_max(port->period, 1));
     if (view->texture)
         tf_text_printf(&defines, "#define PORT_FORMAT %s\n#define PORT_CORNER_LOCATION %d\n",
-                       tf_format_find(view->format)->name, TF_CORNER_LOCATION + (int)name);
+                       tf_format_find(view->format)->qualifier, TF_CORNER_LOCATION + (int)name);
     tf_text_add(&defines, "#define PORT_TILE ");
     write_vector(&defines, view->tile);
     tf_text_add(&defines, "\n#define PORT_STRIDE ");

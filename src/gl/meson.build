@@ -1,6 +1,7 @@
 library_sources += files(
   'cache.c',
   'device.c',
+  'format.c',
   'headless.c',
   'pinned.c',
   'program.c',
@@ -11,3 +12,4 @@ library_sources += files(
   'transfer.c',
   'trial.c',
 )
+library_sources += embed.process(shader_dir / 'gl' / 'storable.glsl')

@@ -1,36 +1,10 @@
-/* The table of texture formats, and the creation of buffers and textures. */
+/* The creation of buffers and textures. */
 #include "gl/storage.h"
 
 #include "base/error.h"
 #include "math/integer.h"
 
 #include <stdio.h>
-
-static const tf_format formats[] = {
-    [TEXFFT_R8] = {"r8", GL_R8, 1, false},
-    [TEXFFT_RG8] = {"rg8", GL_RG8, 2, false},
-    [TEXFFT_RGBA8] = {"rgba8", GL_RGBA8, 4, false},
-    [TEXFFT_R16] = {"r16", GL_R16, 1, false},
-    [TEXFFT_RG16] = {"rg16", GL_RG16, 2, false},
-    [TEXFFT_RGBA16] = {"rgba16", GL_RGBA16, 4, false},
-    [TEXFFT_R16F] = {"r16f", GL_R16F, 1, true},
-    [TEXFFT_RG16F] = {"rg16f", GL_RG16F, 2, true},
-    [TEXFFT_RGBA16F] = {"rgba16f", GL_RGBA16F, 4, true},
-    [TEXFFT_R32F] = {"r32f", GL_R32F, 1, true},
-    [TEXFFT_RG32F] = {"rg32f", GL_RG32F, 2, true},
-    [TEXFFT_RGBA32F] = {"rgba32f", GL_RGBA32F, 4, true},
-};
-
-const tf_format *tf_format_find(texfft_format format)
-{
-    return format != TEXFFT_FORMAT_DEFAULT && (size_t)format < TF_COUNT(formats) ? &formats[format]
-                                                                                 : NULL;
-}
-
-GLenum tf_format_layout(const tf_format *format)
-{
-    return format->channels == 1 ? GL_RED : format->channels == 2 ? GL_RG : GL_RGBA;
-}
 
 /* With NVIDIA's driver 580, the first use of a buffer that ends just short of 32 MiB has now and
  * then lost the context, but not that of one in whole large pages, which the driver sets aside

@@ -2,20 +2,7 @@
  */
 #pragma once
 
-#include "gl/device.h"
-
-typedef struct tf_format {
-    const char *name; /* As in GLSL's layout qualifiers, such as "rgba16f". */
-    GLenum internal;
-    int channels;
-    bool writable;
-} tf_format;
-
-/* Null for the default and for values outside the enumeration. */
-const tf_format *tf_format_find(texfft_format format);
-
-/* GL_RED, GL_RG or GL_RGBA: how the format's texels lie in host memory. */
-GLenum tf_format_layout(const tf_format *format);
+#include "gl/format.h"
 
 /* `data` may be null. The buffer may be immutable, so do not map or resize it: gl/transfer.h moves
  * data in and out. Delete with glDeleteBuffers. On failure *buffer is 0. */

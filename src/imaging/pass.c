@@ -22,7 +22,7 @@ static texfft_status build(const imaging *gpu, imaging_program *program,
     tf_text main = {0}, vertex = {0};
     tf_text_printf(&main, "#version %d core\n", compute ? 430 : 330);
     if (program->merge != TEXFFT_FORMAT_DEFAULT)
-        tf_text_printf(&main, "#define MERGE %s\n", tf_format_find(program->merge)->name);
+        tf_text_printf(&main, "#define MERGE %s\n", tf_format_find(program->merge)->qualifier);
     for (const imaging_uniform *option = uniforms; option->type != IMAGING_END; option++)
         if (option->type == IMAGING_OPTION)
             tf_text_printf(&main, "#define %s %d\n", option->name, option->integers[0]);

@@ -178,7 +178,9 @@ typedef enum texfft_storage {
 } texfft_storage;
 
 /* A texture's internal format. Integer formats stand for 0 to 1, and results are clamped to that.
- * The default is R32F for real data and RG32F for complex data. */
+ * In the small floating-point ones, a result that is too large becomes infinite. An output needs a
+ * format that the device can render to or store. The default is R32F for real data and RG32F for
+ * complex data. */
 typedef enum texfft_format {
     TEXFFT_FORMAT_DEFAULT = 0,
     TEXFFT_R8,
@@ -193,8 +195,8 @@ typedef enum texfft_format {
     TEXFFT_R32F,
     TEXFFT_RG32F,
     TEXFFT_RGBA32F,
-    TEXFFT_R11F_G11F_B10F,
-    TEXFFT_SRGB8_ALPHA8, /* Values are linear light. */
+    TEXFFT_R11F_G11F_B10F, /* It has no sign, so negative results become zero. */
+    TEXFFT_SRGB8_ALPHA8,   /* Values are linear light. */
     TEXFFT_RGB10_A2,
     TEXFFT_RGB16F,
     TEXFFT_RGB32F,
@@ -233,9 +235,10 @@ typedef struct texfft_layout {
      * and the rest of an output is dropped; work on them is skipped. Zero means all. It applies to
      * transformed axes, and not to a kernel or to the last axis of a real transform's spectrum. */
     size_t extent[TEXFFT_MAX_RANK];
-    int level;            /* Textures only: the mipmap level. */
-    int layer;            /* Array and 3D textures only: the first layer, or z. */
-    texfft_window window; /* The input only. A window multiplies the values as they are stored. */
+    int level; /* Textures only: the mipmap level. */
+    int layer; /* Array and 3D textures only: the first layer, or z. */
+    /* The input only, unless it is half a spectrum. It multiplies the values as they are stored. */
+    texfft_window window;
     /* Index 0 of each transformed axis is stored at n / 2, as after NumPy's fftshift. The last axis
      * of a real transform's spectrum stays as it is. It does not go with an extent. */
     bool centred;
@@ -245,8 +248,8 @@ typedef struct texfft_layout {
 enum texfft_plan_flags {
     /* The input and the output are the same object. By default each real row is then padded to
      * 2 * (n / 2 + 1) numbers, as in FFTW, except in a convolution, which stores no spectrum.
-     * Without this flag the two may not be the same texture or span memory in common, and the input
-     * is never changed. */
+     * Without this flag the two may not share a texel or span memory in common, and the input is
+     * never changed. */
     TEXFFT_PLAN_IN_PLACE = 1 << 0,
     /* Real rows and batches are tight in place too. The storage must still hold the spectrum. */
     TEXFFT_PLAN_TIGHT_REAL = 1 << 1,
@@ -263,8 +266,8 @@ enum texfft_plan_flags {
     TEXFFT_PLAN_KERNEL_PER_BATCH = 1 << 6, /* Otherwise one kernel serves the whole batch. */
 };
 
-/* How the fragment engine orders its work. The radix-2 schedules need lengths that are powers of
- * two, and make TEXFFT_ENGINE_AUTO mean the fragment engine. */
+/* How the fragment engine orders its work. The radix-2 schedules are for Fourier transforms whose
+ * lengths are powers of two, and make TEXFFT_ENGINE_AUTO mean the fragment engine. */
 typedef enum texfft_schedule {
     TEXFFT_SCHEDULE_FAST = 0, /* Mixed radices and few passes. */
     TEXFFT_SCHEDULE_CLASSIC,  /* Radix 2, with the descriptor's switch stages. */
@@ -292,6 +295,11 @@ typedef struct texfft_plan_desc {
     int switch_stage[TEXFFT_MAX_RANK];
     uint64_t reserved[16];
 } texfft_plan_desc;
+
+/* The least length from `size` up that transforms quickly, as scipy.fft.next_fast_len: a good one
+ * to pad to. Set `real` for the last axis of real data, and for cosine and sine transforms. Later
+ * versions may choose differently. Zero if `size` is beyond any transform. */
+TEXFFT_API size_t texfft_next_fast_size(size_t size, bool real);
 
 /* ---- Plans ----------------------------------------------------------------------------------- */
 
@@ -331,7 +339,7 @@ typedef struct texfft_data {
 
 TEXFFT_API texfft_data texfft_host(const void *pointer, size_t bytes);
 TEXFFT_API texfft_data texfft_buffer(unsigned name);
-TEXFFT_API texfft_data texfft_texture(unsigned name);
+TEXFFT_API texfft_data texfft_texture(unsigned name); /* 2D, array or 3D, as the plan says. */
 
 /* Runs a transform. On buffers and textures it only queues work: it does not allocate, compile,
  * wait or read OpenGL's error state, and the output is visible to the caller's next OpenGL command.
@@ -341,8 +349,8 @@ TEXFFT_API texfft_data texfft_texture(unsigned name);
  * Errors: INVALID, CONTEXT_LOST; NO_GL and OUT_OF_MEMORY with host operands. */
 TEXFFT_API texfft_status texfft_execute(texfft_plan *plan, texfft_data input, texfft_data output);
 
-/* As texfft_execute(), for a convolution plan. The kernel is never changed, so it may not span
- * memory in common with the output, or in place with the input. */
+/* As texfft_execute(), for a convolution plan. The kernel is never changed, so it may not share
+ * a texel or span memory with the output, or in place with the input. */
 TEXFFT_API texfft_status texfft_convolve(texfft_plan *plan, texfft_data input, texfft_data kernel,
                                          texfft_data output);
 

@@ -35,11 +35,20 @@ bool tf_is_smooth(size_t n, size_t largest_prime)
     return n == 1;
 }
 
+/* It tries each power of the largest prime, and leaves the rest of n to the smaller ones. */
 size_t tf_next_smooth(size_t n, size_t largest_prime)
 {
-    while (!tf_is_smooth(n, largest_prime))
-        n++;
-    return n;
+    if (n <= 1)
+        return 1;
+    if (largest_prime <= 2)
+        return tf_multiply((size_t)1 << (tf_log2_ceil(n) - 1), 2);
+    size_t best = tf_next_smooth(n, largest_prime - 1);
+    if (tf_least_factor(largest_prime) != largest_prime)
+        return best;
+    for (size_t power = largest_prime; power < best; power = tf_multiply(power, largest_prime))
+        best = tf_min(best,
+                      tf_multiply(power, tf_next_smooth(tf_ceil_div(n, power), largest_prime - 1)));
+    return best;
 }
 
 static uint64_t power_modulo(uint64_t base, uint64_t exponent, uint64_t modulus)

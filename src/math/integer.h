@@ -58,7 +58,7 @@ size_t tf_least_factor(size_t n);
 /* Whether n >= 1 has no prime factor above `largest_prime`. */
 bool tf_is_smooth(size_t n, size_t largest_prime);
 
-/* The least m >= n with no prime factor above `largest_prime`. */
+/* The least m >= n with no prime factor above `largest_prime`. SIZE_MAX on overflow. */
 size_t tf_next_smooth(size_t n, size_t largest_prime);
 
 /* The least g whose powers reach every non-zero residue of an odd prime below 2^32. */

@@ -13,7 +13,7 @@ enum { TF_BATCH = 0 };
 typedef struct tf_array {
     texfft_storage storage; /* Never TEXFFT_HOST. */
     bool real;
-    texfft_window window;
+    texfft_window window;   /* Along each axis that is not skipped, by the stored index. */
     bool centred[TF_AXES];  /* Index i is stored at (i + extent / 2) % extent. */
     size_t extent[TF_AXES]; /* Values stored along each axis; never zero. */
     size_t batch;           /* The problem's batch, or 1 for a kernel that the batch shares. */
@@ -26,9 +26,12 @@ typedef struct tf_array {
      * y = origin[1] + z * extent[1] + j, where z = b / per_texel * extent[0] + i. With layers, it
      * is at y = origin[1] + j of layer + z. */
     texfft_format format; /* Never the default. */
-    size_t per_texel;     /* The format's channels, halved for complex data. */
+    size_t per_texel;     /* The format's channels, halved for complex data: 1 to 4. */
     size_t origin[2];
     int level, layer;
+    /* It is the plan's own RGBA32F texture, which stands in for an output that the engine cannot
+     * write. It has that output's per_texel, and its other channels may be overwritten. */
+    bool stand_in;
 } tf_array;
 
 /* Work on each result as it is stored, which saves the picture code a pass of its own. It is for
@@ -50,8 +53,8 @@ typedef struct tf_problem {
     bool skip[TF_AXES]; /* Also set for the leading axes that a lower rank adds. */
     size_t batch;
     double scale; /* The factor on the unnormalised result. */
-    bool
-        orthogonal; /* A cosine or sine transform weighs its end terms, as under SciPy's "ortho". */
+    /* A cosine or sine transform weighs its end terms, as under SciPy's "ortho". */
+    bool orthogonal;
     bool double_precision;
     bool in_place; /* Input and output are one object, and may overlap in any way. */
     bool correlate;
@@ -96,9 +99,15 @@ static inline size_t tf_value_bytes(bool real, bool double_precision)
 /* The bytes from the start of a buffer to the end of its last value. SIZE_MAX on overflow. */
 size_t tf_array_bytes(const tf_array *array, bool double_precision);
 
-/* The rows of a texture from origin[1] to the end of the batch. SIZE_MAX on overflow. */
+/* The rows that a texture array spans from origin[1], and the layers from `layer`, which is 1 in a
+ * 2D texture. SIZE_MAX on overflow. */
 size_t tf_array_rows(const tf_array *array);
+size_t tf_array_layers(const tf_array *array);
 
-/* The width and the height of the least texture that holds the array. SIZE_MAX on overflow. */
+/* The width, height and depth of the least texture that holds the array. SIZE_MAX on overflow. */
 size_t tf_array_right(const tf_array *array);
 size_t tf_array_bottom(const tf_array *array);
+size_t tf_array_back(const tf_array *array);
+
+/* Whether two arrays in one texture have a texel in common. */
+bool tf_arrays_share_texels(const tf_array *a, const tf_array *b);

@@ -20,7 +20,7 @@ static const struct {
     {"size[0]", {.rank = 1, .size = {SIZE_MAX}}},
     {"size[2]", {.rank = 3, .size = {1 << 22, 1 << 22, 1 << 22}}},
     {"batch", {PLANE, .batch = HALF}},
-    {"kind is 6", {PLANE, .kind = 6}},
+    {"kind is 14", {PLANE, .kind = 14}},
     {"norm is 4", {PLANE, .norm = 4}},
     {"precision is 2", {PLANE, .precision = 2}},
     {"engine is 3", {PLANE, .engine = 3}},
@@ -31,14 +31,27 @@ static const struct {
     {"output.reserved", {PLANE, .output.reserved = {[1] = 1}}},
     {"kernel.offset", {PLANE, .kernel.offset = 1}},
     {"skip[1]", {PLANE, .kind = TEXFFT_REAL_TO_COMPLEX, .skip = {false, true}}},
-    {"input.storage", {PLANE, .input.storage = 3}},
+    {"input.storage", {PLANE, .input.storage = 5}},
     {"input.format", {PLANE, .input.format = TEXFFT_RG32F}},
     {"input.origin", {PLANE, .input.origin = {0, 1}}},
     {"input.origin[1]", {PLANE, .input = {TEXFFT_TEXTURE, .origin = {0, SIZE_MAX}}}},
     {"input.stride", {PLANE, .input = {TEXFFT_TEXTURE, .stride = {16}}}},
-    {"input.format is 13", {PLANE, .input = {.storage = TEXFFT_TEXTURE, .format = 13}}},
-    {"input.format is r32f", {PLANE, .input = {.storage = TEXFFT_TEXTURE, .format = TEXFFT_R32F}}},
-    {"output.format is rg8", {PLANE, .output = {.storage = TEXFFT_TEXTURE, .format = TEXFFT_RG8}}},
+    {"input.format is 18", {PLANE, .input = {.storage = TEXFFT_TEXTURE, .format = 18}}},
+    {"input.format is GL_R32F",
+     {PLANE, .input = {.storage = TEXFFT_TEXTURE, .format = TEXFFT_R32F}}},
+    {"input.level is set", {PLANE, .input.level = 1}},
+    {"input.level is -1", {PLANE, .input = {.storage = TEXFFT_TEXTURE, .level = -1}}},
+    {"input.level is 31", {PLANE, .input = {.storage = TEXFFT_TEXTURE_3D, .level = 31}}},
+    {"input.layer is set", {PLANE, .input = {.storage = TEXFFT_TEXTURE, .layer = 1}}},
+    {"output.layer is -2", {PLANE, .output = {.storage = TEXFFT_TEXTURE_ARRAY, .layer = -2}}},
+    {"input.window is 4", {PLANE, .input.window = 4}},
+    {"output.window", {PLANE, .output.window = TEXFFT_WINDOW_HANN}},
+    {"input.window", {PLANE, .kind = TEXFFT_COMPLEX_TO_REAL, .input.window = TEXFFT_WINDOW_HANN}},
+    {"kernel.centred", {PLANE, .kernel.centred = true}},
+    {"a centred operand", {PLANE, .output = {.extent = {5}, .centred = true}}},
+    {"size[0] is 1", {.rank = 2, .size = {1, 4}, .kind = TEXFFT_DCT1}},
+    {"schedule",
+     {.rank = 1, .size = {8}, .kind = TEXFFT_DST2, .schedule = TEXFFT_SCHEDULE_CLASSIC}},
     {"precision", {PLANE, .precision = TEXFFT_DOUBLE, .output.storage = TEXFFT_TEXTURE}},
     {"input.stride[2]", {PLANE, .input.stride = {[2] = 1}}},
     {"input.offset", {PLANE, .input.offset = HALF}},
@@ -184,6 +197,59 @@ static void norms_count_transformed_axes(void **state)
         }
 }
 
+static void cosine_and_sine_norms_count_the_mirror_image(void **state)
+{
+    (void)state;
+    for (texfft_kind kind = TEXFFT_DCT1; kind <= TEXFFT_DST4; kind++) {
+        const double period = kind == TEXFFT_DCT1 ? 8 : kind == TEXFFT_DST1 ? 12 : 10;
+        const double wanted[] = {1, 1 / period, 1 / (period * period), 1};
+        for (texfft_norm norm = 0; norm <= TEXFFT_NORM_NONE; norm++) {
+            assert_ok(validate((texfft_plan_desc){.rank = 3,
+                                                  .size = {5, 5, 1},
+                                                  .skip = {[2] = true},
+                                                  .kind = kind,
+                                                  .norm = norm,
+                                                  .flags = TEXFFT_PLAN_IN_PLACE}));
+            assert_true(problem.scale == wanted[norm]);
+            assert_int_equal(problem.orthogonal, norm == TEXFFT_NORM_ORTHO);
+            assert_true(problem.input.real && problem.output.real);
+            expect_steps(&problem.input, 25, 1, 1);
+        }
+    }
+}
+
+static void centring_leaves_skipped_and_halved_axes(void **state)
+{
+    (void)state;
+    assert_ok(validate((texfft_plan_desc){.rank = 3,
+                                          .size = {4, 5, 6},
+                                          .skip = {true},
+                                          .kind = TEXFFT_REAL_TO_COMPLEX,
+                                          .input.centred = true,
+                                          .output.centred = true}));
+    assert_memory_equal(problem.input.centred, ((bool[]){false, true, true}), TF_AXES);
+    assert_memory_equal(problem.output.centred, ((bool[]){false, true, false}), TF_AXES);
+}
+
+static void fast_sizes_are_the_least_smooth_ones(void **state)
+{
+    (void)state;
+    for (size_t size = 1; size < 3000; size++) {
+        size_t any = size;
+        while (!tf_is_smooth(any, 7))
+            any++;
+        size_t even = any;
+        while (size > 1 && (even % 2 == 1 || !tf_is_smooth(even, 7)))
+            even++;
+        assert_int_equal(texfft_next_fast_size(size, false), any);
+        assert_int_equal(texfft_next_fast_size(size, true), even);
+    }
+    assert_int_equal(texfft_next_fast_size(0, true), 1);
+    assert_int_equal(texfft_next_fast_size((1 << 28) - 1, true), 1 << 28);
+    assert_int_equal(texfft_next_fast_size((1 << 29) - 1, false), 0);
+    assert_int_equal(texfft_next_fast_size(SIZE_MAX, false), 0);
+}
+
 static void switch_stages_move_with_their_axes(void **state)
 {
     (void)state;
@@ -225,6 +291,9 @@ int main(void)
         cmocka_unit_test(kernels_have_the_shape_of_the_spectrum),
         cmocka_unit_test(only_outputs_must_be_distinct),
         cmocka_unit_test(norms_count_transformed_axes),
+        cmocka_unit_test(cosine_and_sine_norms_count_the_mirror_image),
+        cmocka_unit_test(centring_leaves_skipped_and_halved_axes),
+        cmocka_unit_test(fast_sizes_are_the_least_smooth_ones),
         cmocka_unit_test(switch_stages_move_with_their_axes),
         cmocka_unit_test(the_header_has_the_librarys_version),
         cmocka_unit_test(descriptors_keep_their_sizes),
