@@ -1,9 +1,10 @@
-gl_deps = [dependency('glew'), dependency('gl')]
 egl_dep = dependency('egl', required: get_option('egl'))
 
 library_sources = files(
   'base/copier.c',
   'base/error.c',
+  'base/parallel.c',
+  'base/system_posix.c',
   'base/text.c',
   'math/integer.c',
   'math/lower.c',
@@ -18,7 +19,7 @@ subdir('compute')
 subdir('api')
 
 library_includes = include_directories('.', 'include')
-library_deps = [gl_deps, egl_dep, math_dep, threads_dep]
+library_deps = [cc.find_library('dl', required: false), egl_dep, math_dep, threads_dep]
 
 export_args = cc.get_supported_link_arguments(
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map')

@@ -16,6 +16,8 @@ static texfft_status build(texfft_context *context, const texfft_context_desc *d
     TF_TRY(tf_validate_context(desc));
     if (desc->device != 0 && !headless)
         return TF_INVALID("device is %d, but applies only to a headless context", desc->device);
+    if (desc->get_proc_address && headless)
+        return TF_INVALID("get_proc_address is set, but does not apply to a headless context");
     if (headless)
         TF_TRY(tf_headless_create(&context->headless, desc->device));
     return tf_device_create(&context->device, desc);
@@ -65,7 +67,7 @@ void texfft_context_destroy(texfft_context *context)
 texfft_status tf_context_enter(const texfft_context *context, tf_loan *loan)
 {
     TF_TRY(tf_headless_borrow(context->headless, loan));
-    return context->headless ? TEXFFT_OK : tf_check_current();
+    return context->headless ? TEXFFT_OK : tf_check_current(context->device);
 }
 
 int texfft_device_count(void)

@@ -57,15 +57,16 @@ static tf_region region_of(const tf_endpoint *endpoint, texfft_data data)
 
 static void run_engine(const texfft_plan *plan, tf_operands operands)
 {
+    const tf_gl *gl = &plan->context->device->gl;
     /* OpenGL drops image stores to an incomplete texture, as one is with the default filter and no
      * mipmaps. Unlike reads, they cannot take their filter from a sampler. */
     const bool stores_images =
         tf_is_texture(&plan->problem.output) && (plan->state & TF_STATE_IMAGES);
     const GLint filter =
-        stores_images ? tf_texture_swap_filter(operands.output, GL_NEAREST) : GL_NEAREST;
+        stores_images ? tf_texture_swap_filter(gl, operands.output, GL_NEAREST) : GL_NEAREST;
     plan->engine->execute(plan->engine_plan, operands);
     if (filter != GL_NEAREST)
-        tf_texture_swap_filter(operands.output, filter);
+        tf_texture_swap_filter(gl, operands.output, filter);
 }
 
 static texfft_status run(texfft_plan *plan, const texfft_data data[TF_ROLES])

@@ -20,16 +20,17 @@ static texfft_status check_size(const tf_endpoint *endpoint, size_t bytes)
 
 static GLint64 buffer_value(const tf_device *device, GLuint buffer, GLenum name)
 {
+    const tf_gl *gl = &device->gl;
     GLint64 value = 0;
     if (device->driver.direct_access) {
-        glGetNamedBufferParameteri64v(buffer, name, &value);
+        gl->GetNamedBufferParameteri64v(buffer, name, &value);
         return value;
     }
     GLint previous = 0;
-    glGetIntegerv(GL_COPY_READ_BUFFER, &previous);
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer);
-    glGetBufferParameteri64v(GL_COPY_READ_BUFFER, name, &value);
-    glBindBuffer(GL_COPY_READ_BUFFER, (GLuint)previous);
+    gl->GetIntegerv(GL_COPY_READ_BUFFER, &previous);
+    gl->BindBuffer(GL_COPY_READ_BUFFER, buffer);
+    gl->GetBufferParameteri64v(GL_COPY_READ_BUFFER, name, &value);
+    gl->BindBuffer(GL_COPY_READ_BUFFER, (GLuint)previous);
     return value;
 }
 
@@ -37,7 +38,7 @@ static texfft_status check_buffer(const tf_device *device, const tf_endpoint *en
                                   GLuint buffer)
 {
     const char *name = tf_role_name(endpoint->role);
-    if (!glIsBuffer(buffer))
+    if (!device->gl.IsBuffer(buffer))
         return TF_INVALID("the %s, %u, is not a buffer of the current OpenGL context", name,
                           buffer);
     TF_TRY(check_size(endpoint, (size_t)buffer_value(device, buffer, GL_BUFFER_SIZE)));
@@ -55,25 +56,26 @@ typedef struct texture_facts {
  * raises an error for any other kind. */
 static bool examine_texture(const tf_device *device, GLuint texture, texture_facts *facts)
 {
-    if (!glIsTexture(texture))
+    const tf_gl *gl = &device->gl;
+    if (!gl->IsTexture(texture))
         return false;
     if (device->driver.direct_access && !device->driver.compatibility) {
         GLint target = 0;
-        glGetTextureParameteriv(texture, GL_TEXTURE_TARGET, &target);
+        gl->GetTextureParameteriv(texture, GL_TEXTURE_TARGET, &target);
         if (target != GL_TEXTURE_2D)
             return false;
     }
     GLint previous = 0;
     GLint bound = 0;
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &previous);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
-    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &facts->width);
-    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &facts->height);
-    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &facts->internal);
-    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &facts->red_bits);
-    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, &facts->base_level);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)previous);
+    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &previous);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &facts->width);
+    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &facts->height);
+    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &facts->internal);
+    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &facts->red_bits);
+    gl->GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, &facts->base_level);
+    gl->BindTexture(GL_TEXTURE_2D, (GLuint)previous);
     return (GLuint)bound == texture;
 }
 
@@ -150,15 +152,15 @@ bool tf_operands_overlap(const tf_endpoint *a, texfft_data a_data, const tf_endp
            b_base + b->array.offset * b->value_bytes < a_base + a->bytes;
 }
 
-GLint tf_texture_swap_filter(GLuint texture, GLint filter)
+GLint tf_texture_swap_filter(const tf_gl *gl, GLuint texture, GLint filter)
 {
     GLint previous_texture = 0;
     GLint previous_filter = 0;
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &previous_texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &previous_filter);
+    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &previous_texture);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl->GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &previous_filter);
     if (filter != previous_filter)
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)previous_texture);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    gl->BindTexture(GL_TEXTURE_2D, (GLuint)previous_texture);
     return previous_filter;
 }

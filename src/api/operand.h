@@ -22,4 +22,4 @@ bool tf_operands_overlap(const tf_endpoint *a, texfft_data a_data, const tf_endp
                          texfft_data b_data);
 
 /* Sets a texture's minification filter and returns the one it had. */
-GLint tf_texture_swap_filter(GLuint texture, GLint filter);
+GLint tf_texture_swap_filter(const tf_gl *gl, GLuint texture, GLint filter);

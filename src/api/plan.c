@@ -211,6 +211,7 @@ void texfft_plan_destroy(texfft_plan *plan)
 {
     if (!plan)
         return;
+    const tf_gl *gl = &plan->context->device->gl;
     *plan->link = plan->next;
     if (plan->next)
         plan->next->link = plan->link;
@@ -223,12 +224,12 @@ void texfft_plan_destroy(texfft_plan *plan)
         plan->engine->destroy(plan->engine_plan);
         tf_state_leave(&host);
     }
-    tf_readback_destroy(&plan->readback);
-    tf_fence_clear(&plan->fence);
+    tf_readback_destroy(gl, &plan->readback);
+    tf_fence_clear(gl, &plan->fence);
     for (tf_role role = 0; role < TF_ROLES; role++) {
         const GLuint buffer = plan->endpoint[role].buffer;
         if (buffer && (role == TF_INPUT || buffer != plan->endpoint[TF_INPUT].buffer))
-            glDeleteBuffers(1, &buffer);
+            gl->DeleteBuffers(1, &buffer);
     }
     tf_headless_give_back(&loan);
     tf_text_free(&plan->report.description);

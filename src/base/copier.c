@@ -1,8 +1,8 @@
 /* Walks regions, and hands pieces of a large copy to helper threads. */
 #include "base/copier.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include "base/system.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,9 +10,9 @@
 enum { MOST_HELPERS = 15, PIECE_BYTES = 256 << 10 };
 
 struct tf_copier {
-    pthread_mutex_t lock;
-    pthread_cond_t work_posted, work_done;
-    pthread_t helper[MOST_HELPERS];
+    tf_mutex lock;
+    tf_condition work_posted, work_done;
+    tf_thread helper[MOST_HELPERS];
     int helpers;
     tf_copy copy;
     size_t taken, done; /* Bytes of `copy`. */
@@ -84,23 +84,22 @@ static void take_pieces(tf_copier *copier)
         if (piece.bytes > PIECE_BYTES)
             piece.bytes = PIECE_BYTES;
         copier->taken += piece.bytes;
-        pthread_mutex_unlock(&copier->lock);
+        tf_unlock(&copier->lock);
         copy_alone(piece);
-        pthread_mutex_lock(&copier->lock);
+        tf_lock(&copier->lock);
         copier->done += piece.bytes;
         if (copier->done == copier->copy.bytes)
-            pthread_cond_signal(&copier->work_done);
+            tf_wake_all(&copier->work_done);
     }
 }
 
-static void *help(void *argument)
+static void help(void *argument)
 {
     tf_copier *copier = argument;
-    pthread_mutex_lock(&copier->lock);
+    tf_lock(&copier->lock);
     for (take_pieces(copier); !copier->stopping; take_pieces(copier))
-        pthread_cond_wait(&copier->work_posted, &copier->lock);
-    pthread_mutex_unlock(&copier->lock);
-    return NULL;
+        tf_wait(&copier->work_posted, &copier->lock);
+    tf_unlock(&copier->lock);
 }
 
 tf_copier *tf_copier_create(int helpers)
@@ -108,19 +107,11 @@ tf_copier *tf_copier_create(int helpers)
     tf_copier *copier = helpers > 0 ? calloc(1, sizeof *copier) : NULL;
     if (!copier)
         return NULL;
-    pthread_mutex_init(&copier->lock, NULL);
-    pthread_cond_init(&copier->work_posted, NULL);
-    pthread_cond_init(&copier->work_done, NULL);
-
-    /* The helpers inherit this mask, so that the host's signals go to the host's own threads. */
-    sigset_t all;
-    sigset_t hosts;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &hosts);
+    *copier = (tf_copier){
+        .lock = TF_MUTEX_INIT, .work_posted = TF_CONDITION_INIT, .work_done = TF_CONDITION_INIT};
     while (copier->helpers < helpers && copier->helpers < MOST_HELPERS &&
-           pthread_create(&copier->helper[copier->helpers], NULL, help, copier) == 0)
+           tf_thread_start(&copier->helper[copier->helpers], help, copier))
         copier->helpers++;
-    pthread_sigmask(SIG_SETMASK, &hosts, NULL);
     return copier;
 }
 
@@ -128,15 +119,12 @@ void tf_copier_destroy(tf_copier *copier)
 {
     if (!copier)
         return;
-    pthread_mutex_lock(&copier->lock);
+    tf_lock(&copier->lock);
     copier->stopping = true;
-    pthread_cond_broadcast(&copier->work_posted);
-    pthread_mutex_unlock(&copier->lock);
+    tf_wake_all(&copier->work_posted);
+    tf_unlock(&copier->lock);
     for (int i = 0; i < copier->helpers; i++)
-        pthread_join(copier->helper[i], NULL);
-    pthread_cond_destroy(&copier->work_done);
-    pthread_cond_destroy(&copier->work_posted);
-    pthread_mutex_destroy(&copier->lock);
+        tf_thread_join(&copier->helper[i]);
     free(copier);
 }
 
@@ -148,12 +136,12 @@ void tf_copier_run(tf_copier *copier, tf_copy copy)
         copy_alone(copy);
         return;
     }
-    pthread_mutex_lock(&copier->lock);
+    tf_lock(&copier->lock);
     copier->copy = copy;
     copier->taken = copier->done = 0;
-    pthread_cond_broadcast(&copier->work_posted);
+    tf_wake_all(&copier->work_posted);
     take_pieces(copier);
     while (copier->done < copy.bytes)
-        pthread_cond_wait(&copier->work_done, &copier->lock);
-    pthread_mutex_unlock(&copier->lock);
+        tf_wait(&copier->work_done, &copier->lock);
+    tf_unlock(&copier->lock);
 }

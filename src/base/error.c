@@ -1,6 +1,8 @@
 /* Keeps one error message for each thread. */
 #include "base/error.h"
 
+#include "base/system.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,7 +10,7 @@
 /* Room for a shader compiler's log and the numbered lines that it points at. */
 enum { MESSAGE_BYTES = 8192 };
 
-static _Thread_local char message[MESSAGE_BYTES];
+static TF_THREAD_LOCAL char message[MESSAGE_BYTES];
 
 void tf_set_error(const char *format, ...)
 {

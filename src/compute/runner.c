@@ -157,15 +157,16 @@ void tf_runner_destroy(tf_runner *runner)
 {
     if (!runner)
         return;
+    const tf_gl *gl = &runner->device->gl;
     for (int i = 0; i < runner->passes; i++) {
         ready_pass *ready = &runner->pass[i];
         for (size_t j = 0; j < TF_COUNT(ready->program); j++)
             tf_program_release(runner->device, ready->program[j]);
-        glDeleteBuffers(1, &ready->table);
-        glDeleteBuffers(1, &ready->progress);
+        gl->DeleteBuffers(1, &ready->table);
+        gl->DeleteBuffers(1, &ready->progress);
         free(ready->slicing.dispatch);
     }
-    glDeleteBuffers(TF_AXES, runner->chirp);
+    gl->DeleteBuffers(TF_AXES, runner->chirp);
     tf_scratch_release(runner->device, &runner->claim);
     tf_scratch_release(runner->device, &runner->strips);
     free(runner);
@@ -173,56 +174,59 @@ void tf_runner_destroy(tf_runner *runner)
 
 static void bind_texture(const tf_device *device, int port, const tf_view *view, GLuint texture)
 {
-    glUniform2ui(TF_CORNER_LOCATION + port, (GLuint)view->corner[0], (GLuint)view->corner[1]);
+    const tf_gl *gl = &device->gl;
+    gl->Uniform2ui(TF_CORNER_LOCATION + port, (GLuint)view->corner[0], (GLuint)view->corner[1]);
     if (port == TF_PORT_OUTPUT) {
-        glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_WRITE,
-                           tf_format_find(view->format)->internal);
+        gl->BindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_WRITE,
+                             tf_format_find(view->format)->internal);
     } else {
-        glActiveTexture(GL_TEXTURE0 + (GLenum)port);
-        glBindTexture(GL_TEXTURE_2D, texture);
-        glBindSampler((GLuint)port, device->nearest_sampler);
+        gl->ActiveTexture(GL_TEXTURE0 + (GLenum)port);
+        gl->BindTexture(GL_TEXTURE_2D, texture);
+        gl->BindSampler((GLuint)port, device->nearest_sampler);
     }
 }
 
-static void bind_buffer(int binding, GLuint buffer, tf_window window)
+static void bind_buffer(const tf_gl *gl, int binding, GLuint buffer, tf_window window)
 {
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer, (GLintptr)window.start,
-                      (GLsizeiptr)window.bytes);
+    gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer, (GLintptr)window.start,
+                        (GLsizeiptr)window.bytes);
 }
 
 static void bind_ports(const tf_runner *runner, const ready_pass *ready,
                        const tf_dispatch *dispatch, const GLuint *objects)
 {
+    const tf_gl *gl = &runner->device->gl;
     for (int port = 0; port < TF_PORTS; port++) {
         const tf_view *view = &ready->view[port];
         const tf_window strip = {0, ready->slicing.strip_bytes[port]};
         if (strip.bytes > 0 && (dispatch->ferry == port || dispatch->ferry == TF_NO_FERRY))
-            bind_buffer(dispatch->ferry == port ? TF_STRIP_BINDING : port,
+            bind_buffer(gl, dispatch->ferry == port ? TF_STRIP_BINDING : port,
                         tf_scratch_buffer(runner->device, STRIP_SLOT + port), strip);
         if (view->texture && dispatch->ferry == TF_NO_FERRY)
             bind_texture(runner->device, port, view, objects[view->home]);
         else if (dispatch->window[port].bytes > 0)
-            bind_buffer(ready->binding[port], objects[view->home], dispatch->window[port]);
+            bind_buffer(gl, ready->binding[port], objects[view->home], dispatch->window[port]);
     }
 }
 
 static void queue(const tf_runner *runner, const ready_pass *ready, const tf_dispatch *dispatch,
                   const GLuint *objects)
 {
+    const tf_gl *gl = &runner->device->gl;
     GLuint groups = dispatch->groups;
-    glUseProgram(ready->program[dispatch->ferry]);
+    gl->UseProgram(ready->program[dispatch->ferry]);
     bind_ports(runner, ready, dispatch, objects);
     if (ready->progress) {
         const ready_pass *second = ready + 1;
         bind_ports(runner, second, second->slicing.dispatch, objects);
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_PROGRESS_BINDING, ready->progress);
+        gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_PROGRESS_BINDING, ready->progress);
         groups += second->slicing.dispatch->groups;
     }
     if (ready->table)
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_TABLE_BINDING, ready->table);
+        gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_TABLE_BINDING, ready->table);
     if (ready->slicing.count > 1)
-        glUniform4uiv(0, TF_SLICE_VECTORS, (const GLuint *)&dispatch->slice);
-    glDispatchCompute(groups, 1, 1);
+        gl->Uniform4uiv(0, TF_SLICE_VECTORS, (const GLuint *)&dispatch->slice);
+    gl->DispatchCompute(groups, 1, 1);
 }
 
 void tf_runner_run(const tf_runner *runner, tf_operands operands)
@@ -244,7 +248,7 @@ void tf_runner_run(const tf_runner *runner, tf_operands operands)
         for (size_t j = 0; j < ready->slicing.count; j++) {
             queue(runner, ready, &ready->slicing.dispatch[j], objects);
             const bool last = i + 1 == runner->passes && j + 1 == ready->slicing.count;
-            glMemoryBarrier(last ? GL_ALL_BARRIER_BITS : barriers);
+            runner->device->gl.MemoryBarrier(last ? GL_ALL_BARRIER_BITS : barriers);
         }
     }
 }

@@ -27,14 +27,14 @@ static void run(void *user)
 }
 
 /* Each entrant's best of several rounds counts, so that a slow spell does not decide the heat. */
-static const entrant *race(entrant *field, int count)
+static const entrant *race(const tf_gl *gl, entrant *field, int count)
 {
     double best[FIELD] = {0};
-    tf_trial_time(run, &field[0], warm_up_seconds);
+    tf_trial_time(gl, run, &field[0], warm_up_seconds);
     for (int round = 0; round < ROUNDS; round++)
         for (int i = 0; i < count; i++) {
             const double seconds =
-                field[i].runner ? tf_trial_time(run, &field[i], seconds_each) : INFINITY;
+                field[i].runner ? tf_trial_time(gl, run, &field[i], seconds_each) : INFINITY;
             best[i] = round == 0 ? seconds : fmin(best[i], seconds);
         }
     int winner = 0;
@@ -62,7 +62,7 @@ static texfft_status hold_heat(tf_device *device, tf_planner *planner, tf_operan
             status = TEXFFT_OK; /* Only the first has to be possible. */
     }
     if (status == TEXFFT_OK)
-        *best = race(field, count)->choice;
+        *best = race(&device->gl, field, count)->choice;
     for (int rank = 0; rank < count; rank++)
         tf_runner_destroy(field[rank].runner);
     return status;
@@ -77,6 +77,6 @@ texfft_status tf_tune(tf_device *device, tf_planner *planner, tf_choice *best)
          pass++)
         if (pass < 0 || planner->route.pass[pass].relay.role != TF_RELAY_SECOND)
             status = hold_heat(device, planner, operands, pass, best);
-    tf_trial_destroy(planner->problem, &operands);
+    tf_trial_destroy(&device->gl, planner->problem, &operands);
     return status;
 }

@@ -50,6 +50,7 @@ static tf_problem plain_problem(const tf_problem *problem)
 static void sample(const test_bench *bench, float *rows)
 {
     const tf_fragment_plan *plan = bench->plan;
+    const tf_gl *gl = &plan->device->gl;
     int end = plan->schedule.count;
     end -= plan->schedule.passes[end - 1].kind == TF_PASS_STORE;
     tf_fragment_plan_run(plan, (tf_operands){.input = bench->operands.input}, 0, end);
@@ -57,10 +58,10 @@ static void sample(const test_bench *bench, float *rows)
     /* An odd step meets every kind of frequency; a power of two would meet only the easy ones. */
     const int height = plan->schedule.pages.height;
     const int step = (height / bench->rows) | 1;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, plan->objects[end - 1].draws[0].framebuffer);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, plan->objects[end - 1].draws[0].framebuffer);
     for (int row = 0; row < bench->rows; row++)
-        glReadPixels(0, row * step % height, bench->width, 1, GL_RGBA, GL_FLOAT,
-                     rows + (size_t)4 * (size_t)bench->width * (size_t)row);
+        gl->ReadPixels(0, row * step % height, bench->width, 1, GL_RGBA, GL_FLOAT,
+                       rows + (size_t)4 * (size_t)bench->width * (size_t)row);
 }
 
 /* The relative L2 distance of the present switch stages' result from the reference. */
@@ -87,14 +88,15 @@ static void run_one_pass(void *user)
 static void price_candidates(test_bench *bench, int axis, double seconds[TF_MOST_AXIS_STAGES + 1])
 {
     tf_classic *classic = &bench->plan->classic;
+    const tf_gl *gl = &bench->plan->device->gl;
     for (bench->pass = 0; bench->pass < bench->plan->schedule.count; bench->pass++) {
         const tf_fragment_pass *pass = &bench->plan->schedule.passes[bench->pass];
         if (pass->kind != TF_PASS_STAGE || pass->axis != axis)
             continue;
         classic->switch_stage[axis] = 0;
-        const double interpolated = tf_trial_time(run_one_pass, bench, seconds_per_stage);
+        const double interpolated = tf_trial_time(gl, run_one_pass, bench, seconds_per_stage);
         classic->switch_stage[axis] = classic->stages[axis];
-        const double lookup = tf_trial_time(run_one_pass, bench, seconds_per_stage);
+        const double lookup = tf_trial_time(gl, run_one_pass, bench, seconds_per_stage);
         for (int candidate = 0; candidate <= classic->stages[axis]; candidate++)
             seconds[candidate] += pass->stage.index < candidate ? lookup : interpolated;
     }
@@ -171,7 +173,7 @@ texfft_status tf_fragment_balance(tf_device *device, const tf_problem *problem,
         measure(&bench, device, tf_is_convolution(problem->kind) ? 2 : 1, switch_stage);
     free(bench.reference);
     free(bench.result);
-    tf_trial_destroy(&plain, &bench.operands);
+    tf_trial_destroy(&device->gl, &plain, &bench.operands);
     tf_fragment_plan_destroy(bench.plan);
     if (status == TEXFFT_OK)
         tf_choice_store(device, record_kind, problem, switch_stage, bytes);

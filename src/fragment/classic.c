@@ -53,15 +53,16 @@ static texfft_status create_lookup(const tf_device *device, int stages, GLuint *
 
 static texfft_status create_program(tf_device *device, tf_method method, tf_stage_program *program)
 {
+    const tf_gl *gl = &device->gl;
     TF_TRY(tf_source_acquire(device, tf_stage_source(method == TF_INTERPOLATED), &program->name));
-    program->stage = glGetUniformLocation(program->name, "stage");
-    program->stages = glGetUniformLocation(program->name, "stages");
-    program->along = glGetUniformLocation(program->name, "along");
-    program->spacing_log2 = glGetUniformLocation(program->name, "spacing_log2");
-    program->size = glGetUniformLocation(program->name, "size");
-    program->direction = glGetUniformLocation(program->name, "direction");
-    program->angle_step = glGetUniformLocation(program->name, "angle_step");
-    program->scale = glGetUniformLocation(program->name, "scale");
+    program->stage = gl->GetUniformLocation(program->name, "stage");
+    program->stages = gl->GetUniformLocation(program->name, "stages");
+    program->along = gl->GetUniformLocation(program->name, "along");
+    program->spacing_log2 = gl->GetUniformLocation(program->name, "spacing_log2");
+    program->size = gl->GetUniformLocation(program->name, "size");
+    program->direction = gl->GetUniformLocation(program->name, "direction");
+    program->angle_step = gl->GetUniformLocation(program->name, "angle_step");
+    program->scale = gl->GetUniformLocation(program->name, "scale");
     return TEXFFT_OK;
 }
 
@@ -81,10 +82,11 @@ void tf_classic_destroy(tf_classic *classic, tf_device *device)
 {
     for (tf_method method = 0; method < TF_METHODS; method++)
         tf_program_release(device, classic->program[method].name);
-    glDeleteTextures(TF_AXES, classic->lookup);
+    device->gl.DeleteTextures(TF_AXES, classic->lookup);
 }
 
-void tf_classic_draw(const tf_classic *classic, const tf_fragment_pass *pass, GLuint source)
+void tf_classic_draw(const tf_gl *gl, const tf_classic *classic, const tf_fragment_pass *pass,
+                     GLuint source)
 {
     const tf_stage *stage = &pass->stage;
     const tf_method method = tf_classic_method(classic, pass);
@@ -94,25 +96,25 @@ void tf_classic_draw(const tf_classic *classic, const tf_fragment_pass *pass, GL
     const int height = pass->target.count / width;
     const float direction = stage->inverse ? -1 : 1;
 
-    glViewport(0, 0, width, height);
-    glUseProgram(program->name);
-    glUniform1i(program->stage, stage->index);
-    glUniform1i(program->stages, classic->stages[pass->axis]);
-    glUniform2i(program->along, along_x, !along_x);
-    glUniform1i(program->spacing_log2, stage->spacing_log2);
-    glUniform1f(program->scale, stage->scale);
-    tf_bind_texture(TF_UNIT_SOURCE, GL_TEXTURE_2D, source);
+    gl->Viewport(0, 0, width, height);
+    gl->UseProgram(program->name);
+    gl->Uniform1i(program->stage, stage->index);
+    gl->Uniform1i(program->stages, classic->stages[pass->axis]);
+    gl->Uniform2i(program->along, along_x, !along_x);
+    gl->Uniform1i(program->spacing_log2, stage->spacing_log2);
+    gl->Uniform1f(program->scale, stage->scale);
+    tf_bind_texture(gl, TF_UNIT_SOURCE, GL_TEXTURE_2D, source);
 
     if (method == TF_LOOKUP) {
         /* One triangle covers everything, and each fragment looks its butterfly up. */
-        tf_bind_texture(TF_UNIT_TWIDDLES, GL_TEXTURE_2D, classic->lookup[pass->axis]);
-        glUniform1f(program->direction, direction);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+        tf_bind_texture(gl, TF_UNIT_TWIDDLES, GL_TEXTURE_2D, classic->lookup[pass->axis]);
+        gl->Uniform1f(program->direction, direction);
+        gl->DrawArrays(GL_TRIANGLES, 0, 3);
     } else {
         /* One quad for each half of each block: many thin ones early, and few wide ones late. */
         const int quads = (along_x ? width : height) >> (stage->spacing_log2 + stage->index);
-        glUniform2i(program->size, width, height);
-        glUniform1f(program->angle_step, direction * (float)ldexp(-M_PI, -stage->index));
-        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, quads);
+        gl->Uniform2i(program->size, width, height);
+        gl->Uniform1f(program->angle_step, direction * (float)ldexp(-M_PI, -stage->index));
+        gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, quads);
     }
 }

@@ -37,4 +37,5 @@ static inline tf_method tf_classic_method(const tf_classic *classic, const tf_fr
 }
 
 /* Draws one stage from `source` into the bound framebuffer. */
-void tf_classic_draw(const tf_classic *classic, const tf_fragment_pass *pass, GLuint source);
+void tf_classic_draw(const tf_gl *gl, const tf_classic *classic, const tf_fragment_pass *pass,
+                     GLuint source);

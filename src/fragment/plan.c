@@ -18,8 +18,8 @@ tf_fragment_limits tf_fragment_limits_of(const tf_device *device)
 {
     GLint layers = 0;
     GLint viewport[2] = {0};
-    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &layers);
-    glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
+    device->gl.GetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &layers);
+    device->gl.GetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     const size_t drawable = tf_min((size_t)viewport[0], (size_t)viewport[1]);
     return (tf_fragment_limits){(int)tf_min(device->info.limits.texture_side, drawable), layers};
 }
@@ -34,20 +34,21 @@ static void count_bytes(tf_fragment_plan *plan, array_desc desc)
 static texfft_status create_array(tf_fragment_plan *plan, array_desc desc, const float *texels,
                                   GLuint *texture)
 {
+    const tf_gl *gl = &plan->device->gl;
     static const texfft_format formats[] = {
         [1] = TEXFFT_R32F, [2] = TEXFFT_RG32F, [4] = TEXFFT_RGBA32F};
     const tf_format *format = tf_format_find(formats[desc.channels]);
-    glGenTextures(1, texture);
+    gl->GenTextures(1, texture);
     plan->textures[plan->texture_count++] = *texture;
     count_bytes(plan, desc);
 
-    tf_bind_texture(TF_UNIT_SOURCE, GL_TEXTURE_2D_ARRAY, *texture);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, 0);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format->internal, desc.width, desc.height,
-                 desc.layers, 0, tf_format_layout(format), GL_FLOAT, texels);
-    glBindTexture(GL_TEXTURE_2D_ARRAY, 0);
+    tf_bind_texture(gl, TF_UNIT_SOURCE, GL_TEXTURE_2D_ARRAY, *texture);
+    gl->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, 0);
+    gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format->internal, desc.width, desc.height,
+                   desc.layers, 0, tf_format_layout(format), GL_FLOAT, texels);
+    gl->BindTexture(GL_TEXTURE_2D_ARRAY, 0);
     return tf_device_check(plan->device, "allocating the fragment engine's textures");
 }
 
@@ -117,20 +118,22 @@ static texfft_status get_sheet(tf_fragment_plan *plan, int index)
 static texfft_status add_draw(const tf_device *device, tf_pass_objects *objects, tf_draw draw,
                               GLuint texture, int layer, int step, int count)
 {
+    const tf_gl *gl = &device->gl;
     GLenum attachments[TF_MOST_OUTPUTS];
-    glGenFramebuffers(1, &draw.framebuffer);
+    gl->GenFramebuffers(1, &draw.framebuffer);
     objects->draws[objects->draw_count++] = draw;
-    glBindFramebuffer(GL_FRAMEBUFFER, draw.framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, draw.framebuffer);
     for (int output = 0; output < count; output++) {
         attachments[output] = GL_COLOR_ATTACHMENT0 + (GLenum)output;
         if (step == 0)
-            glFramebufferTexture2D(GL_FRAMEBUFFER, attachments[output], GL_TEXTURE_2D, texture, 0);
+            gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[output], GL_TEXTURE_2D, texture,
+                                     0);
         else
-            glFramebufferTextureLayer(GL_FRAMEBUFFER, attachments[output], texture, 0,
-                                      layer + output * step);
+            gl->FramebufferTextureLayer(GL_FRAMEBUFFER, attachments[output], texture, 0,
+                                        layer + output * step);
     }
-    glDrawBuffers(count, attachments);
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+    gl->DrawBuffers(count, attachments);
+    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
         return TEXFFT_OK;
     TF_TRY(tf_device_check(device, "making the fragment engine's framebuffers"));
     return TF_FAIL(TEXFFT_ERROR_DRIVER, "the driver cannot draw to %d float textures at once",
@@ -191,7 +194,7 @@ static texfft_status prepare_pass(tf_fragment_plan *plan, int index)
     if (pass->kind != TF_PASS_STAGE) {
         TF_TRY(tf_source_acquire(plan->device, tf_pass_source(&plan->schedule, pass),
                                  &objects->program));
-        tf_uniforms_find(&objects->uniforms, objects->program);
+        tf_uniforms_find(&plan->device->gl, &objects->uniforms, objects->program);
     }
     TF_TRY(get_table(plan, index, &pass->twiddles, &objects->twiddles));
     TF_TRY(get_table(plan, index, &pass->chirp, &objects->chirp));
@@ -225,7 +228,7 @@ static texfft_status build(tf_fragment_plan *plan, const tf_problem *problem,
     }
     for (int index = 0; index < plan->schedule.count; index++)
         TF_TRY(prepare_pass(plan, index));
-    glGenFramebuffers(1, &plan->output_framebuffer);
+    plan->device->gl.GenFramebuffers(1, &plan->output_framebuffer);
     return tf_device_check(plan->device, "planning for the fragment engine");
 }
 
@@ -248,15 +251,16 @@ void tf_fragment_plan_destroy(tf_fragment_plan *plan)
 {
     if (!plan)
         return;
+    const tf_gl *gl = &plan->device->gl;
     for (int index = 0; plan->objects && index < plan->schedule.count; index++) {
         tf_pass_objects *objects = &plan->objects[index];
         for (int draw = 0; draw < objects->draw_count; draw++)
-            glDeleteFramebuffers(1, &objects->draws[draw].framebuffer);
+            gl->DeleteFramebuffers(1, &objects->draws[draw].framebuffer);
         free(objects->draws);
         tf_program_release(plan->device, objects->program);
     }
-    glDeleteFramebuffers(1, &plan->output_framebuffer);
-    glDeleteTextures(plan->texture_count, plan->textures);
+    gl->DeleteFramebuffers(1, &plan->output_framebuffer);
+    gl->DeleteTextures(plan->texture_count, plan->textures);
     tf_classic_destroy(&plan->classic, plan->device);
     tf_schedule_free(&plan->schedule);
     free(plan->textures);

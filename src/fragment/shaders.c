@@ -163,6 +163,7 @@ tf_program_source tf_pass_source(const tf_schedule *schedule, const tf_fragment_
 
 texfft_status tf_source_acquire(tf_device *device, tf_program_source source, GLuint *program)
 {
+    const tf_gl *gl = &device->gl;
     const tf_sources sources = {.vertex = source.vertex.data, .fragment = source.fragment.data};
     texfft_status status;
     if (source.vertex.failed || source.fragment.failed)
@@ -174,8 +175,9 @@ texfft_status tf_source_acquire(tf_device *device, tf_program_source source, GLu
     TF_TRY(status);
 
     /* Every user of a shared program gives its samplers these same units. */
-    glUseProgram(*program);
+    gl->UseProgram(*program);
     for (size_t row = 0; row < TF_COUNT(samplers); row++)
-        glUniform1i(glGetUniformLocation(*program, samplers[row].name), (GLint)samplers[row].unit);
+        gl->Uniform1i(gl->GetUniformLocation(*program, samplers[row].name),
+                      (GLint)samplers[row].unit);
     return TEXFFT_OK;
 }

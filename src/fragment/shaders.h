@@ -13,10 +13,10 @@ typedef enum tf_unit {
     TF_UNITS,
 } tf_unit;
 
-static inline void tf_bind_texture(tf_unit unit, GLenum target, GLuint texture)
+static inline void tf_bind_texture(const tf_gl *gl, tf_unit unit, GLenum target, GLuint texture)
 {
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(target, texture);
+    gl->ActiveTexture(GL_TEXTURE0 + unit);
+    gl->BindTexture(target, texture);
 }
 
 typedef struct tf_program_source {
@@ -39,8 +39,8 @@ typedef struct tf_uniforms {
     GLint page, first_digit;  /* These change with each draw. */
 } tf_uniforms;
 
-void tf_uniforms_find(tf_uniforms *uniforms, GLuint program);
+void tf_uniforms_find(const tf_gl *gl, tf_uniforms *uniforms, GLuint program);
 
 /* Sets all but those of a draw. The program must be in use. */
-void tf_uniforms_set(const tf_uniforms *uniforms, const tf_schedule *schedule,
+void tf_uniforms_set(const tf_gl *gl, const tf_uniforms *uniforms, const tf_schedule *schedule,
                      const tf_fragment_pass *pass);

@@ -60,7 +60,7 @@ static texfft_status measure(tf_device *device, const tf_problem *problem, tf_op
 {
     trial_run trial = {.operands = operands};
     TF_TRY(tf_fragment_plan_create(&trial.plan, device, problem, &choice));
-    *seconds = tf_trial_time(run_trial, &trial, seconds_per_candidate);
+    *seconds = tf_trial_time(&device->gl, run_trial, &trial, seconds_per_candidate);
     tf_fragment_plan_destroy(trial.plan);
     return tf_device_check(device, "tuning the fragment engine");
 }
@@ -103,7 +103,7 @@ texfft_status tf_fragment_choose(tf_device *device, const tf_problem *problem, b
     tf_operands operands;
     TF_TRY(tf_trial_create(device, problem, &operands));
     const texfft_status status = search(device, problem, operands, choice);
-    tf_trial_destroy(problem, &operands);
+    tf_trial_destroy(&device->gl, problem, &operands);
     if (status == TEXFFT_OK)
         tf_choice_store(device, tf_choice_record, problem, choice, sizeof *choice);
     return status;

@@ -48,21 +48,21 @@ static const struct {
 };
 _Static_assert(TF_COUNT(fields) == TF_PASS_UNIFORMS, "TF_PASS_UNIFORMS counts this table");
 
-void tf_uniforms_find(tf_uniforms *uniforms, GLuint program)
+void tf_uniforms_find(const tf_gl *gl, tf_uniforms *uniforms, GLuint program)
 {
     for (size_t row = 0; row < TF_COUNT(fields); row++)
-        uniforms->of_pass[row] = glGetUniformLocation(program, fields[row].name);
-    uniforms->width_log2 = glGetUniformLocation(program, "pages.width_log2");
-    uniforms->height = glGetUniformLocation(program, "pages.height");
-    uniforms->page = glGetUniformLocation(program, "page");
-    uniforms->first_digit = glGetUniformLocation(program, "first_digit");
+        uniforms->of_pass[row] = gl->GetUniformLocation(program, fields[row].name);
+    uniforms->width_log2 = gl->GetUniformLocation(program, "pages.width_log2");
+    uniforms->height = gl->GetUniformLocation(program, "pages.height");
+    uniforms->page = gl->GetUniformLocation(program, "page");
+    uniforms->first_digit = gl->GetUniformLocation(program, "first_digit");
 }
 
-void tf_uniforms_set(const tf_uniforms *uniforms, const tf_schedule *schedule,
+void tf_uniforms_set(const tf_gl *gl, const tf_uniforms *uniforms, const tf_schedule *schedule,
                      const tf_fragment_pass *pass)
 {
-    glUniform1i(uniforms->width_log2, schedule->pages.width_log2);
-    glUniform1i(uniforms->height, schedule->pages.height);
+    gl->Uniform1i(uniforms->width_log2, schedule->pages.width_log2);
+    gl->Uniform1i(uniforms->height, schedule->pages.height);
     for (size_t row = 0; row < TF_COUNT(fields); row++) {
         const GLint location = uniforms->of_pass[row];
         const void *value = (const char *)pass + fields[row].offset;
@@ -70,16 +70,16 @@ void tf_uniforms_set(const tf_uniforms *uniforms, const tf_schedule *schedule,
             continue;
         switch (fields[row].type) {
         case INT:
-            glUniform1iv(location, 1, value);
+            gl->Uniform1iv(location, 1, value);
             break;
         case IVEC2:
-            glUniform2iv(location, 1, value);
+            gl->Uniform2iv(location, 1, value);
             break;
         case IVEC4:
-            glUniform4iv(location, 1, value);
+            gl->Uniform4iv(location, 1, value);
             break;
         case VEC2:
-            glUniform2fv(location, 1, value);
+            gl->Uniform2fv(location, 1, value);
             break;
         }
     }

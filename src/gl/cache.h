@@ -2,14 +2,9 @@
  * failure to read or write is a miss and no error. */
 #pragma once
 
-#include "texfft.h"
+#include "base/system.h"
 
 typedef struct tf_cache tf_cache;
-
-typedef struct tf_bytes {
-    const void *data;
-    size_t count;
-} tf_bytes;
 
 /* A record is this header, the whole key, then the value. Keeping the key, and not only its hash,
  * means that no record can be taken for another. */
@@ -24,8 +19,8 @@ tf_record_header tf_record_describe(tf_bytes key, tf_bytes value);
 /* Whether `record` is whole and undamaged. If so, `key` and `value` point into it. Pure. */
 bool tf_record_parse(tf_bytes record, tf_bytes *key, tf_bytes *value);
 
-/* Touches no file. A null `directory` means the user's XDG cache; where the user has none, it
- * succeeds and *cache is null. Records are private to this driver and library version. */
+/* Touches no file. A null `directory` means the user's own cache folder; where the user has none,
+ * it succeeds and *cache is null. Records are private to this driver and library version. */
 texfft_status tf_cache_create(tf_cache **cache, const char *directory,
                               const texfft_device_info *device);
 void tf_cache_destroy(tf_cache *cache);

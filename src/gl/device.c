@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "gl/cache.h"
-#include "gl/hash.h"
+#include "gl/lookup.h"
 #include "gl/pinned.h"
 #include "gl/program.h"
 #include "gl/scratch.h"
@@ -11,38 +11,37 @@
 #include "gl/transfer.h"
 #include "math/integer.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *driver_text(GLenum name)
+static const char *driver_text(const tf_gl *gl, GLenum name)
 {
-    const char *text = (const char *)glGetString(name);
+    const char *text = (const char *)gl->GetString(name);
     return text ? text : "";
 }
 
-static size_t driver_number(GLenum name)
+static size_t driver_number(const tf_gl *gl, GLenum name)
 {
     GLint64 value = 0;
-    glGetInteger64v(name, &value);
+    gl->GetInteger64v(name, &value);
     return value > 0 ? (size_t)value : 0;
 }
 
 /* The least of a limit's values along x and y. Dispatches do not lean on z, which can be small. */
-static size_t driver_grid_limit(GLenum name)
+static size_t driver_grid_limit(const tf_gl *gl, GLenum name)
 {
     GLint x = 0;
     GLint y = 0;
-    glGetIntegeri_v(name, 0, &x);
-    glGetIntegeri_v(name, 1, &y);
+    gl->GetIntegeri_v(name, 0, &x);
+    gl->GetIntegeri_v(name, 1, &y);
     return (size_t)(x < y ? x : y);
 }
 
-static bool driver_lists(const char *extension)
+static bool driver_lists(const tf_gl *gl, const char *extension)
 {
-    const size_t count = driver_number(GL_NUM_EXTENSIONS);
+    const size_t count = driver_number(gl, GL_NUM_EXTENSIONS);
     for (GLuint i = 0; i < count; i++) {
-        const char *listed = (const char *)glGetStringi(GL_EXTENSIONS, i);
+        const char *listed = (const char *)gl->GetStringi(GL_EXTENSIONS, i);
         if (listed && strcmp(listed, extension) == 0)
             return true;
     }
@@ -57,57 +56,27 @@ static int parse_version(const char *text)
     return *rest == '.' ? (int)(10 * major + strtol(rest + 1, NULL, 10)) : 0;
 }
 
-static bool run_glew(void)
-{
-    /* Under EGL there is no GLX display, but every OpenGL function has been loaded by then. */
-    const GLenum result = glewInit();
-    return (result == GLEW_OK || result == GLEW_ERROR_NO_GLX_DISPLAY) && glGenSamplers &&
-           glGenVertexArrays && glFenceSync;
-}
-
-/* GLEW's pointers belong to the process, and other threads may be calling through them, so they
- * are loaded again only for a different driver. */
-static bool load_functions(const texfft_device_info *info)
-{
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static uint64_t loaded_driver;
-    const uint64_t driver = tf_hash(tf_hash(TF_HASH_START, info->version, strlen(info->version)),
-                                    info->renderer, strlen(info->renderer));
-    pthread_mutex_lock(&lock);
-    bool loaded = driver == loaded_driver || run_glew();
-    if (!loaded) {
-        /* GLEW files some core functions under extensions, which a core profile need not list. */
-        const GLboolean hosts_choice = glewExperimental;
-        glewExperimental = GL_TRUE;
-        loaded = run_glew();
-        glewExperimental = hosts_choice;
-    }
-    loaded_driver = loaded ? driver : 0;
-    pthread_mutex_unlock(&lock);
-    return loaded;
-}
-
-static tf_driver examine_driver(int version)
+static tf_driver examine_driver(const tf_gl *gl, int version)
 {
     tf_driver driver = {
         .version = version,
-        .compatibility =
-            (driver_number(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0,
+        .compatibility = (driver_number(gl, GL_CONTEXT_PROFILE_MASK) &
+                          GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0,
         .storage_buffers = version >= 43,
         .images = version >= 42,
-        .viewport_arrays = version >= 41 || driver_lists("GL_ARB_viewport_array"),
-        .clip_control = version >= 45 || driver_lists("GL_ARB_clip_control"),
-        .feedback_pause = version >= 40 || driver_lists("GL_ARB_transform_feedback2"),
+        .viewport_arrays = version >= 41 || driver_lists(gl, "GL_ARB_viewport_array"),
+        .clip_control = version >= 45 || driver_lists(gl, "GL_ARB_clip_control"),
+        .feedback_pause = version >= 40 || driver_lists(gl, "GL_ARB_transform_feedback2"),
         .direct_access = version >= 45,
-        .draw_buffers = (int)tf_min(driver_number(GL_MAX_DRAW_BUFFERS), TF_DRAW_BUFFERS),
-        .clip_distances = (int)tf_min(driver_number(GL_MAX_CLIP_DISTANCES), 32),
+        .draw_buffers = (int)tf_min(driver_number(gl, GL_MAX_DRAW_BUFFERS), TF_DRAW_BUFFERS),
+        .clip_distances = (int)tf_min(driver_number(gl, GL_MAX_CLIP_DISTANCES), 32),
         .viewports = 1,
     };
     if (driver.viewport_arrays)
-        driver.viewports = (int)tf_min(driver_number(GL_MAX_VIEWPORTS), TF_VIEWPORTS);
-    if (version >= 45 || driver_lists("GL_ARB_robustness"))
+        driver.viewports = (int)tf_min(driver_number(gl, GL_MAX_VIEWPORTS), TF_VIEWPORTS);
+    if (version >= 45 || driver_lists(gl, "GL_ARB_robustness"))
         driver.reports_resets =
-            driver_number(GL_RESET_NOTIFICATION_STRATEGY) == GL_LOSE_CONTEXT_ON_RESET;
+            driver_number(gl, GL_RESET_NOTIFICATION_STRATEGY) == GL_LOSE_CONTEXT_ON_RESET;
     return driver;
 }
 
@@ -128,10 +97,11 @@ static size_t lowered(size_t own, size_t wanted)
 
 static void read_limits(tf_device *device, const texfft_limits *wanted)
 {
+    const tf_gl *gl = &device->gl;
     texfft_limits *limits = &device->info.limits;
     limits->gl_version = (int)lowered((size_t)device->driver.version, (size_t)wanted->gl_version);
-    limits->texture_side = lowered(driver_number(GL_MAX_TEXTURE_SIZE), wanted->texture_side);
-    device->buffer_texels = lowered(driver_number(GL_MAX_TEXTURE_BUFFER_SIZE),
+    limits->texture_side = lowered(driver_number(gl, GL_MAX_TEXTURE_SIZE), wanted->texture_side);
+    device->buffer_texels = lowered(driver_number(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
                                     tf_ceil_div(wanted->storage_block_bytes, sizeof(float)));
     device->info.compute = limits->gl_version >= 43;
     device->info.double_precision = device->info.compute;
@@ -140,16 +110,16 @@ static void read_limits(tf_device *device, const texfft_limits *wanted)
         device->storage_alignment = 1;
         return;
     }
-    device->storage_alignment = driver_number(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
+    device->storage_alignment = driver_number(gl, GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT);
     limits->storage_block_bytes =
-        lowered(driver_number(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), wanted->storage_block_bytes);
+        lowered(driver_number(gl, GL_MAX_SHADER_STORAGE_BLOCK_SIZE), wanted->storage_block_bytes);
     limits->shared_bytes =
-        lowered(driver_number(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE), wanted->shared_bytes);
-    limits->group_threads = lowered(tf_min(driver_number(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
-                                           driver_grid_limit(GL_MAX_COMPUTE_WORK_GROUP_SIZE)),
+        lowered(driver_number(gl, GL_MAX_COMPUTE_SHARED_MEMORY_SIZE), wanted->shared_bytes);
+    limits->group_threads = lowered(tf_min(driver_number(gl, GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
+                                           driver_grid_limit(gl, GL_MAX_COMPUTE_WORK_GROUP_SIZE)),
                                     wanted->group_threads);
     limits->groups_per_axis =
-        lowered(driver_grid_limit(GL_MAX_COMPUTE_WORK_GROUP_COUNT), wanted->groups_per_axis);
+        lowered(driver_grid_limit(gl, GL_MAX_COMPUTE_WORK_GROUP_COUNT), wanted->groups_per_axis);
 }
 
 static texfft_status context_lost(void)
@@ -157,32 +127,38 @@ static texfft_status context_lost(void)
     return TF_FAIL(TEXFFT_ERROR_CONTEXT_LOST, "the GPU was reset, and the OpenGL context is lost");
 }
 
-texfft_status tf_check_current(void)
+texfft_status tf_check_current(const tf_device *device)
 {
-    if (glGetString(GL_VERSION))
+    const tf_gl *gl = &device->gl;
+    if (gl->GetString && gl->GetString(GL_VERSION))
         return TEXFFT_OK;
-    if (glGetError() == GL_CONTEXT_LOST)
+    if (gl->GetError && gl->GetError() == GL_CONTEXT_LOST)
         return context_lost();
     return TF_FAIL(TEXFFT_ERROR_NO_GL, "no OpenGL context is current on this thread");
 }
 
 static texfft_status examine(tf_device *device, const texfft_context_desc *desc)
 {
-    TF_TRY(tf_check_current());
+    const tf_gl *gl = &device->gl;
+    const tf_gl_lookup lookup =
+        desc->get_proc_address ? desc->get_proc_address : tf_current_lookup();
+    const char *missing = lookup ? tf_gl_load(&device->gl, lookup) : NULL;
+    TF_TRY(tf_check_current(device));
     texfft_device_info *info = &device->info;
-    info->vendor = driver_text(GL_VENDOR);
-    info->renderer = driver_text(GL_RENDERER);
-    info->version = driver_text(GL_VERSION);
+    info->vendor = driver_text(gl, GL_VENDOR);
+    info->renderer = driver_text(gl, GL_RENDERER);
+    info->version = driver_text(gl, GL_VERSION);
     const int version = parse_version(info->version);
     if (version < 33)
         return TF_FAIL(TEXFFT_ERROR_NO_GL, "desktop OpenGL 3.3 is needed, but %s offers only %s",
                        info->renderer, info->version);
-    if (!load_functions(info))
-        return TF_FAIL(TEXFFT_ERROR_NO_GL, "GLEW could not load the OpenGL functions of %s",
-                       info->renderer);
+    if (missing)
+        return TF_FAIL(TEXFFT_ERROR_NO_GL, "%s lacks the function %s", info->renderer, missing);
 
     info->software = is_software(info->renderer);
-    device->driver = examine_driver(version);
+    device->driver = examine_driver(gl, version);
+    if (version < 45)
+        tf_gl_load_one(&device->gl.GetGraphicsResetStatus, lookup, "glGetGraphicsResetStatusARB");
     device->driver.takes_turns = strstr(info->renderer, "llvmpipe") != NULL;
     device->extensions = !(desc->flags & TEXFFT_CONTEXT_NO_EXTENSIONS);
     device->restores_state = !(desc->flags & TEXFFT_CONTEXT_NO_STATE_RESTORE);
@@ -203,12 +179,13 @@ static texfft_status build(tf_device *device, const texfft_context_desc *desc)
     if (desc->flags & TEXFFT_CONTEXT_CACHE)
         TF_TRY(tf_cache_create(&device->cache, desc->cache_directory, &device->info));
 
-    glGenVertexArrays(1, &device->empty_vertex_array);
-    glGenSamplers(1, &device->nearest_sampler);
+    const tf_gl *gl = &device->gl;
+    gl->GenVertexArrays(1, &device->empty_vertex_array);
+    gl->GenSamplers(1, &device->nearest_sampler);
     if (!device->empty_vertex_array || !device->nearest_sampler)
         return TF_FAIL(TEXFFT_ERROR_OUT_OF_MEMORY, "OpenGL could not create an object");
-    glSamplerParameteri(device->nearest_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glSamplerParameteri(device->nearest_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->SamplerParameteri(device->nearest_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->SamplerParameteri(device->nearest_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     return TEXFFT_OK;
 }
 
@@ -230,39 +207,38 @@ void tf_device_destroy(tf_device *device)
     if (!device)
         return;
     tf_pinned_free_all(device);
-    tf_staging_destroy(device->staging);
-    tf_scratch_destroy(device->scratch);
-    tf_programs_destroy(device->programs);
+    tf_staging_destroy(&device->gl, device->staging);
+    tf_scratch_destroy(&device->gl, device->scratch);
+    tf_programs_destroy(&device->gl, device->programs);
     tf_cache_destroy(device->cache);
     if (device->nearest_sampler)
-        glDeleteSamplers(1, &device->nearest_sampler);
+        device->gl.DeleteSamplers(1, &device->nearest_sampler);
     if (device->empty_vertex_array)
-        glDeleteVertexArrays(1, &device->empty_vertex_array);
+        device->gl.DeleteVertexArrays(1, &device->empty_vertex_array);
     free(device);
 }
 
 bool tf_device_has_extension(const tf_device *device, const char *name)
 {
-    return device->extensions && driver_lists(name);
+    return device->extensions && driver_lists(&device->gl, name);
 }
 
 texfft_status tf_device_check_reset(const tf_device *device)
 {
     if (!device->driver.reports_resets)
         return TEXFFT_OK;
-    const GLenum reset =
-        device->driver.version >= 45 ? glGetGraphicsResetStatus() : glGetGraphicsResetStatusARB();
+    const GLenum reset = device->gl.GetGraphicsResetStatus();
     /* A reset is reported only until it is over, but a lost context knows no object ever again. */
-    return reset == GL_NO_ERROR && glIsSampler(device->nearest_sampler) ? TEXFFT_OK
-                                                                        : context_lost();
+    return reset == GL_NO_ERROR && device->gl.IsSampler(device->nearest_sampler) ? TEXFFT_OK
+                                                                                 : context_lost();
 }
 
 /* The gravest pending error. A broken driver may never run out of them, hence the bound. */
-static GLenum drain_errors(void)
+static GLenum drain_errors(const tf_gl *gl)
 {
     GLenum gravest = GL_NO_ERROR;
     for (int i = 0; i < 16 && gravest != GL_CONTEXT_LOST; i++) {
-        const GLenum error = glGetError();
+        const GLenum error = gl->GetError();
         if (error == GL_NO_ERROR)
             break;
         if (gravest == GL_NO_ERROR || error == GL_OUT_OF_MEMORY || error == GL_CONTEXT_LOST)
@@ -273,12 +249,13 @@ static GLenum drain_errors(void)
 
 texfft_status tf_device_forget_errors(const tf_device *device)
 {
-    return drain_errors() == GL_CONTEXT_LOST ? context_lost() : tf_device_check_reset(device);
+    return drain_errors(&device->gl) == GL_CONTEXT_LOST ? context_lost()
+                                                        : tf_device_check_reset(device);
 }
 
 texfft_status tf_device_check(const tf_device *device, const char *doing)
 {
-    const GLenum error = drain_errors();
+    const GLenum error = drain_errors(&device->gl);
     if (error == GL_NO_ERROR)
         return TEXFFT_OK;
     if (error == GL_CONTEXT_LOST)

@@ -1,9 +1,8 @@
 /* One OpenGL context as the library knows it: what it can do, and what its plans share. */
 #pragma once
 
+#include "gl/functions.h"
 #include "texfft.h"
-
-#include <GL/glew.h>
 
 /* What the host's context really has, whatever the descriptor lowered. The host may have used any
  * of it, so the state guard goes by this. */
@@ -18,6 +17,7 @@ typedef struct tf_driver {
 } tf_driver;
 
 typedef struct tf_device {
+    tf_gl gl;
     texfft_device_info info;  /* Already lowered by the context descriptor. */
     size_t storage_alignment; /* Of the offset in a storage buffer binding, in bytes. */
     size_t buffer_texels;     /* Texels that one buffer texture reaches. */
@@ -43,7 +43,7 @@ void tf_device_destroy(tf_device *device);
 tf_device *tf_context_device(const texfft_context *context);
 
 /* TEXFFT_ERROR_NO_GL when this thread has no OpenGL context. */
-texfft_status tf_check_current(void);
+texfft_status tf_check_current(const tf_device *device);
 
 /* Drains OpenGL's errors into a status whose message mentions `doing`. Never while executing. */
 texfft_status tf_device_check(const tf_device *device, const char *doing);

@@ -37,12 +37,12 @@ texfft_status tf_pinned_allocate(tf_device *device, size_t bytes, void **memory)
     return TEXFFT_OK;
 }
 
-static void remove_block(struct tf_pinned **link)
+static void remove_block(const tf_gl *gl, struct tf_pinned **link)
 {
     struct tf_pinned *block = *link;
     *link = block->next;
     if (block->buffer)
-        glDeleteBuffers(1, &block->buffer);
+        gl->DeleteBuffers(1, &block->buffer);
     else
         free(block->memory);
     free(block);
@@ -54,13 +54,13 @@ void tf_pinned_free(tf_device *device, void *memory)
     while (*link && (*link)->memory != memory)
         link = &(*link)->next;
     if (*link)
-        remove_block(link);
+        remove_block(&device->gl, link);
 }
 
 void tf_pinned_free_all(tf_device *device)
 {
     while (device->pinned)
-        remove_block(&device->pinned);
+        remove_block(&device->gl, &device->pinned);
 }
 
 GLuint tf_pinned_find(const tf_device *device, const void *start, size_t bytes, size_t *offset)

@@ -3,9 +3,11 @@
 
 #include "base/text.h"
 #include "gl/cache.h"
+#include "gl/hash.h"
 #include "math/integer.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,10 +34,11 @@ static long blamed_line(const char *log)
 }
 
 /* A whole kernel would not fit the message, so it shows the lines round the first fault. */
-static texfft_status report_compile_failure(GLuint shader, const char *stage, const char *source)
+static texfft_status report_compile_failure(const tf_gl *gl, GLuint shader, const char *stage,
+                                            const char *source)
 {
     char log[LOG_BYTES] = "";
-    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
     const long blamed = blamed_line(log);
     tf_text listing = {0};
     for (long line = 1; *source && (blamed == 0 || line - LINES_AROUND_FAULT <= blamed); line++) {
@@ -60,42 +63,44 @@ static texfft_status report_no_object(const tf_device *device)
 static texfft_status attach(const tf_device *device, GLuint program, GLenum type, const char *stage,
                             const char *source)
 {
+    const tf_gl *gl = &device->gl;
     if (!source)
         return TEXFFT_OK;
-    const GLuint shader = glCreateShader(type);
+    const GLuint shader = gl->CreateShader(type);
     if (!shader)
         return report_no_object(device);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
+    gl->ShaderSource(shader, 1, &source, NULL);
+    gl->CompileShader(shader);
     GLint compiled = GL_FALSE;
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     texfft_status status = tf_device_check(device, "compiling a shader");
     if (status == TEXFFT_OK && !compiled)
-        status = report_compile_failure(shader, stage, source);
+        status = report_compile_failure(gl, shader, stage, source);
     if (status == TEXFFT_OK)
-        glAttachShader(program, shader);
-    glDeleteShader(shader); /* It lives on while it is attached. */
+        gl->AttachShader(program, shader);
+    gl->DeleteShader(shader); /* It lives on while it is attached. */
     return status;
 }
 
-static bool is_linked(GLuint program)
+static bool is_linked(const tf_gl *gl, GLuint program)
 {
     GLint linked = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
     return linked;
 }
 
 static texfft_status link_sources(const tf_device *device, GLuint program, tf_sources sources)
 {
+    const tf_gl *gl = &device->gl;
     TF_TRY(attach(device, program, GL_VERTEX_SHADER, "vertex", sources.vertex));
     TF_TRY(attach(device, program, GL_FRAGMENT_SHADER, "fragment", sources.fragment));
     TF_TRY(attach(device, program, GL_COMPUTE_SHADER, "compute", sources.compute));
-    glLinkProgram(program);
+    gl->LinkProgram(program);
     TF_TRY(tf_device_check(device, "linking a shader program"));
-    if (is_linked(program))
+    if (is_linked(gl, program))
         return TEXFFT_OK;
     char log[LOG_BYTES] = "";
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    gl->GetProgramInfoLog(program, sizeof log, NULL, log);
     return TF_FAIL(TEXFFT_ERROR_DRIVER, "the driver could not link a shader program: %s", log);
 }
 
@@ -105,7 +110,7 @@ static bool keeps_binaries(const tf_device *device)
                            !tf_device_has_extension(device, "GL_ARB_get_program_binary")))
         return false;
     GLint formats = 0;
-    glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
+    device->gl.GetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &formats);
     return formats > 0;
 }
 
@@ -113,12 +118,13 @@ static bool keeps_binaries(const tf_device *device)
  * any time, which is a miss like any other. */
 static bool load_binary(const tf_device *device, GLuint program, tf_bytes key)
 {
+    const tf_gl *gl = &device->gl;
     size_t bytes = 0;
     GLenum *value = tf_cache_load(device->cache, key, &bytes);
     bool loaded = false;
     if (value && bytes > sizeof *value) {
-        glProgramBinary(program, value[0], value + 1, (GLsizei)(bytes - sizeof *value));
-        loaded = glGetError() == GL_NO_ERROR && is_linked(program);
+        gl->ProgramBinary(program, value[0], value + 1, (GLsizei)(bytes - sizeof *value));
+        loaded = gl->GetError() == GL_NO_ERROR && is_linked(gl, program);
     }
     free(value);
     return loaded;
@@ -126,21 +132,22 @@ static bool load_binary(const tf_device *device, GLuint program, tf_bytes key)
 
 static void store_binary(const tf_device *device, GLuint program, tf_bytes key)
 {
+    const tf_gl *gl = &device->gl;
     GLint capacity = 0;
-    glGetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &capacity);
+    gl->GetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &capacity);
     GLenum *value = capacity > 0 ? malloc(sizeof *value + (size_t)capacity) : NULL;
     if (!value)
         return;
     GLsizei bytes = 0;
-    glGetProgramBinary(program, capacity, &bytes, value, value + 1);
-    if (glGetError() == GL_NO_ERROR && bytes > 0)
+    gl->GetProgramBinary(program, capacity, &bytes, value, value + 1);
+    if (gl->GetError() == GL_NO_ERROR && bytes > 0)
         tf_cache_store(device->cache, key, (tf_bytes){value, sizeof *value + (size_t)bytes});
     free(value);
 }
 
 static texfft_status build(const tf_device *device, shared_program *program, tf_sources sources)
 {
-    program->name = glCreateProgram();
+    program->name = device->gl.CreateProgram();
     if (!program->name)
         return report_no_object(device);
     if (!keeps_binaries(device))
@@ -151,16 +158,16 @@ static texfft_status build(const tf_device *device, shared_program *program, tf_
     const tf_bytes key = {program->key.data, program->key.length};
     if (load_binary(device, program->name, key))
         return TEXFFT_OK;
-    glProgramParameteri(program->name, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+    device->gl.ProgramParameteri(program->name, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
     TF_TRY(link_sources(device, program->name, sources));
     store_binary(device, program->name, key);
     return TEXFFT_OK;
 }
 
-static void destroy(shared_program *program)
+static void destroy(const tf_gl *gl, shared_program *program)
 {
     if (program->name)
-        glDeleteProgram(program->name);
+        gl->DeleteProgram(program->name);
     tf_text_free(&program->key);
     free(program);
 }
@@ -172,6 +179,24 @@ static void write_key(tf_text *key, tf_sources sources)
     for (size_t i = 0; i < TF_COUNT(stages); i++) {
         tf_text_append(key, "", 1);
         tf_text_add(key, stages[i] ? stages[i] : "");
+    }
+}
+
+/* Copies the sources to the folder that TEXFFT_DUMP_SHADERS names, each under its own hash. */
+static void dump(tf_sources sources)
+{
+    const char *const stages[] = {sources.vertex, sources.fragment, sources.compute};
+    static const char *const suffixes[] = {"vert", "frag", "comp"};
+    for (size_t i = 0; i < TF_COUNT(stages); i++) {
+        tf_text path = {0};
+        if (!stages[i] || !tf_environment("TEXFFT_DUMP_SHADERS", &path))
+            continue;
+        const tf_bytes source = {stages[i], strlen(stages[i])};
+        tf_text_printf(&path, "/%016" PRIx64 ".%s",
+                       tf_hash(TF_HASH_START, source.data, source.count), suffixes[i]);
+        if (!path.failed)
+            tf_file_replace(path.data, &source, 1);
+        tf_text_free(&path);
     }
 }
 
@@ -193,13 +218,15 @@ texfft_status tf_program_acquire(tf_device *device, tf_sources sources, GLuint *
     write_key(&fresh->key, sources);
     texfft_status status = fresh->key.failed ? TF_OUT_OF_MEMORY() : TEXFFT_OK;
     shared_program *shared = status == TEXFFT_OK ? find(device->programs, &fresh->key) : NULL;
-    if (status == TEXFFT_OK && !shared)
+    if (status == TEXFFT_OK && !shared) {
+        dump(sources);
         status = build(device, fresh, sources);
+    }
     if (status == TEXFFT_OK && !shared) {
         fresh->next = device->programs->first;
         device->programs->first = shared = fresh;
     } else {
-        destroy(fresh);
+        destroy(&device->gl, fresh);
     }
     if (shared) {
         shared->users++;
@@ -218,7 +245,7 @@ void tf_program_release(tf_device *device, GLuint program)
     shared_program *shared = *link;
     if (shared && --shared->users == 0) {
         *link = shared->next;
-        destroy(shared);
+        destroy(&device->gl, shared);
     }
 }
 
@@ -228,12 +255,12 @@ texfft_status tf_programs_create(struct tf_programs **programs)
     return *programs ? TEXFFT_OK : TF_OUT_OF_MEMORY();
 }
 
-void tf_programs_destroy(struct tf_programs *programs)
+void tf_programs_destroy(const tf_gl *gl, struct tf_programs *programs)
 {
     while (programs && programs->first) {
         shared_program *program = programs->first;
         programs->first = program->next;
-        destroy(program);
+        destroy(gl, program);
     }
     free(programs);
 }

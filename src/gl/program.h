@@ -16,4 +16,4 @@ void tf_program_release(tf_device *device, GLuint program);
 
 /* The device's own: the set of live programs. Destroying it deletes any that are left. */
 texfft_status tf_programs_create(struct tf_programs **programs);
-void tf_programs_destroy(struct tf_programs *programs);
+void tf_programs_destroy(const tf_gl *gl, struct tf_programs *programs);

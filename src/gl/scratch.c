@@ -14,10 +14,11 @@ struct tf_scratch {
     tf_scratch_claim *claims;
 };
 
-static void replace(struct tf_scratch *scratch, int slot, GLuint buffer, size_t bytes)
+static void replace(const tf_gl *gl, struct tf_scratch *scratch, int slot, GLuint buffer,
+                    size_t bytes)
 {
     if (scratch->buffer[slot])
-        glDeleteBuffers(1, &scratch->buffer[slot]);
+        gl->DeleteBuffers(1, &scratch->buffer[slot]);
     scratch->buffer[slot] = buffer;
     scratch->bytes[slot] = bytes;
 }
@@ -34,7 +35,7 @@ static void shrink(const tf_device *device)
             continue;
         const GLuint smaller = needed > 0 ? tf_buffer_try(device, needed) : 0;
         if (smaller || needed == 0)
-            replace(scratch, slot, smaller, needed);
+            replace(&device->gl, scratch, slot, smaller, needed);
     }
 }
 
@@ -44,7 +45,7 @@ static texfft_status grow(const tf_device *device, const tf_scratch_claim *claim
         if (claim->bytes[slot] > device->scratch->bytes[slot]) {
             GLuint larger = 0;
             TF_TRY(tf_buffer_create(device, claim->bytes[slot], NULL, &larger));
-            replace(device->scratch, slot, larger, claim->bytes[slot]);
+            replace(&device->gl, device->scratch, slot, larger, claim->bytes[slot]);
         }
     return TEXFFT_OK;
 }
@@ -90,9 +91,9 @@ texfft_status tf_scratch_create(struct tf_scratch **scratch)
     return *scratch ? TEXFFT_OK : TF_OUT_OF_MEMORY();
 }
 
-void tf_scratch_destroy(struct tf_scratch *scratch)
+void tf_scratch_destroy(const tf_gl *gl, struct tf_scratch *scratch)
 {
     for (int slot = 0; scratch && slot < TF_SCRATCH_SLOTS; slot++)
-        replace(scratch, slot, 0, 0);
+        replace(gl, scratch, slot, 0, 0);
     free(scratch);
 }

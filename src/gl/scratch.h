@@ -23,4 +23,4 @@ GLuint tf_scratch_buffer(const tf_device *device, int slot);
 
 /* The device's own: the slots, all empty. */
 texfft_status tf_scratch_create(struct tf_scratch **scratch);
-void tf_scratch_destroy(struct tf_scratch *scratch);
+void tf_scratch_destroy(const tf_gl *gl, struct tf_scratch *scratch);

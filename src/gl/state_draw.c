@@ -30,122 +30,122 @@ static bool has_bit(uint32_t bits, size_t index)
 }
 
 /* glViewport, glScissor and glEnable act on every index at once, so every index is saved. */
-static void save_viewports(const tf_driver *driver, tf_draw_state *saved)
+static void save_viewports(const tf_gl *gl, const tf_driver *driver, tf_draw_state *saved)
 {
     if (!driver->viewport_arrays) {
-        glGetFloatv(GL_VIEWPORT, saved->viewport[0]);
-        glGetIntegerv(GL_SCISSOR_BOX, saved->scissor[0]);
-        saved->scissoring = glIsEnabled(GL_SCISSOR_TEST);
+        gl->GetFloatv(GL_VIEWPORT, saved->viewport[0]);
+        gl->GetIntegerv(GL_SCISSOR_BOX, saved->scissor[0]);
+        saved->scissoring = gl->IsEnabled(GL_SCISSOR_TEST);
         return;
     }
     for (GLuint i = 0; i < (GLuint)driver->viewports; i++) {
-        glGetFloati_v(GL_VIEWPORT, i, saved->viewport[i]);
-        glGetIntegeri_v(GL_SCISSOR_BOX, i, saved->scissor[i]);
-        saved->scissoring |= bit_if(glIsEnabledi(GL_SCISSOR_TEST, i), i);
+        gl->GetFloati_v(GL_VIEWPORT, i, saved->viewport[i]);
+        gl->GetIntegeri_v(GL_SCISSOR_BOX, i, saved->scissor[i]);
+        saved->scissoring |= bit_if(gl->IsEnabledi(GL_SCISSOR_TEST, i), i);
     }
 }
 
-static void restore_viewports(const tf_driver *driver, const tf_draw_state *saved)
+static void restore_viewports(const tf_gl *gl, const tf_driver *driver, const tf_draw_state *saved)
 {
-    glDisable(GL_SCISSOR_TEST);
+    gl->Disable(GL_SCISSOR_TEST);
     if (!driver->viewport_arrays) {
         const GLfloat *view = saved->viewport[0];
         const GLint *box = saved->scissor[0];
-        glViewport((GLint)view[0], (GLint)view[1], (GLsizei)view[2], (GLsizei)view[3]);
-        glScissor(box[0], box[1], box[2], box[3]);
+        gl->Viewport((GLint)view[0], (GLint)view[1], (GLsizei)view[2], (GLsizei)view[3]);
+        gl->Scissor(box[0], box[1], box[2], box[3]);
         if (saved->scissoring)
-            glEnable(GL_SCISSOR_TEST);
+            gl->Enable(GL_SCISSOR_TEST);
         return;
     }
-    glViewportArrayv(0, driver->viewports, (const GLfloat *)saved->viewport);
-    glScissorArrayv(0, driver->viewports, (const GLint *)saved->scissor);
+    gl->ViewportArrayv(0, driver->viewports, (const GLfloat *)saved->viewport);
+    gl->ScissorArrayv(0, driver->viewports, (const GLint *)saved->scissor);
     for (GLuint i = 0; i < (GLuint)driver->viewports; i++)
         if (has_bit(saved->scissoring, i))
-            glEnablei(GL_SCISSOR_TEST, i);
+            gl->Enablei(GL_SCISSOR_TEST, i);
 }
 
-void tf_draw_state_save(const tf_driver *driver, tf_draw_state *saved)
+void tf_draw_state_save(const tf_gl *gl, const tf_driver *driver, tf_draw_state *saved)
 {
     *saved = (tf_draw_state){0};
-    glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved->vertex_array);
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &saved->draw_framebuffer);
-    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &saved->read_framebuffer);
-    save_viewports(driver, saved);
+    gl->GetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved->vertex_array);
+    gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &saved->draw_framebuffer);
+    gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &saved->read_framebuffer);
+    save_viewports(gl, driver, saved);
     for (GLuint i = 0; i < (GLuint)driver->draw_buffers; i++) {
-        glGetBooleani_v(GL_COLOR_WRITEMASK, i, saved->colour_mask[i]);
-        saved->blending |= bit_if(glIsEnabledi(GL_BLEND, i), i);
+        gl->GetBooleani_v(GL_COLOR_WRITEMASK, i, saved->colour_mask[i]);
+        saved->blending |= bit_if(gl->IsEnabledi(GL_BLEND, i), i);
     }
     for (GLuint i = 0; i < (GLuint)driver->clip_distances; i++)
-        saved->clipping |= bit_if(glIsEnabled(GL_CLIP_DISTANCE0 + i), i);
+        saved->clipping |= bit_if(gl->IsEnabled(GL_CLIP_DISTANCE0 + i), i);
     for (size_t i = 0; i < TF_COUNT(switches); i++)
         if (has_switch(driver, i))
-            saved->switches |= bit_if(glIsEnabled(switches[i].name), i);
-    glGetIntegerv(GL_POLYGON_MODE, saved->polygon_mode);
-    glGetIntegerv(GL_PROVOKING_VERTEX, &saved->provoking_vertex);
+            saved->switches |= bit_if(gl->IsEnabled(switches[i].name), i);
+    gl->GetIntegerv(GL_POLYGON_MODE, saved->polygon_mode);
+    gl->GetIntegerv(GL_PROVOKING_VERTEX, &saved->provoking_vertex);
     if (driver->clip_control) {
-        glGetIntegerv(GL_CLIP_ORIGIN, &saved->clip_origin);
-        glGetIntegerv(GL_CLIP_DEPTH_MODE, &saved->clip_depth);
+        gl->GetIntegerv(GL_CLIP_ORIGIN, &saved->clip_origin);
+        gl->GetIntegerv(GL_CLIP_DEPTH_MODE, &saved->clip_depth);
     }
     if (driver->compatibility) {
-        glGetIntegerv(GL_CLAMP_VERTEX_COLOR, &saved->clamp_vertex);
-        glGetIntegerv(GL_CLAMP_FRAGMENT_COLOR, &saved->clamp_fragment);
+        gl->GetIntegerv(GL_CLAMP_VERTEX_COLOR, &saved->clamp_vertex);
+        gl->GetIntegerv(GL_CLAMP_FRAGMENT_COLOR, &saved->clamp_fragment);
     }
 }
 
-void tf_draw_state_reset(const tf_driver *driver)
+void tf_draw_state_reset(const tf_gl *gl, const tf_driver *driver)
 {
-    glDisable(GL_SCISSOR_TEST);
-    glDisable(GL_BLEND);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl->Disable(GL_SCISSOR_TEST);
+    gl->Disable(GL_BLEND);
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     for (GLuint i = 0; i < (GLuint)driver->clip_distances; i++)
-        glDisable(GL_CLIP_DISTANCE0 + i);
+        gl->Disable(GL_CLIP_DISTANCE0 + i);
     for (size_t i = 0; i < TF_COUNT(switches); i++)
         if (has_switch(driver, i))
-            glDisable(switches[i].name);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    glProvokingVertex(GL_LAST_VERTEX_CONVENTION);
+            gl->Disable(switches[i].name);
+    gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    gl->ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
     if (driver->clip_control)
-        glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+        gl->ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
     if (driver->compatibility) {
-        glClampColor(GL_CLAMP_VERTEX_COLOR, GL_FALSE);
-        glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
+        gl->ClampColor(GL_CLAMP_VERTEX_COLOR, GL_FALSE);
+        gl->ClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
     }
 }
 
-static void set_switch(GLenum name, bool enabled)
+static void set_switch(const tf_gl *gl, GLenum name, bool enabled)
 {
     if (enabled)
-        glEnable(name);
+        gl->Enable(name);
     else
-        glDisable(name);
+        gl->Disable(name);
 }
 
-void tf_draw_state_restore(const tf_driver *driver, const tf_draw_state *saved)
+void tf_draw_state_restore(const tf_gl *gl, const tf_driver *driver, const tf_draw_state *saved)
 {
-    glBindVertexArray((GLuint)saved->vertex_array);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)saved->draw_framebuffer);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)saved->read_framebuffer);
-    restore_viewports(driver, saved);
-    glDisable(GL_BLEND);
+    gl->BindVertexArray((GLuint)saved->vertex_array);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)saved->draw_framebuffer);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)saved->read_framebuffer);
+    restore_viewports(gl, driver, saved);
+    gl->Disable(GL_BLEND);
     for (GLuint i = 0; i < (GLuint)driver->draw_buffers; i++) {
         const GLboolean *mask = saved->colour_mask[i];
-        glColorMaski(i, mask[0], mask[1], mask[2], mask[3]);
+        gl->ColorMaski(i, mask[0], mask[1], mask[2], mask[3]);
         if (has_bit(saved->blending, i))
-            glEnablei(GL_BLEND, i);
+            gl->Enablei(GL_BLEND, i);
     }
     for (GLuint i = 0; i < (GLuint)driver->clip_distances; i++)
-        set_switch(GL_CLIP_DISTANCE0 + i, has_bit(saved->clipping, i));
+        set_switch(gl, GL_CLIP_DISTANCE0 + i, has_bit(saved->clipping, i));
     for (size_t i = 0; i < TF_COUNT(switches); i++)
         if (has_switch(driver, i))
-            set_switch(switches[i].name, has_bit(saved->switches, i));
+            set_switch(gl, switches[i].name, has_bit(saved->switches, i));
     /* Only the compatibility profile has a mode for each side. */
-    glPolygonMode(GL_FRONT_AND_BACK, (GLenum)saved->polygon_mode[0]);
-    glProvokingVertex((GLenum)saved->provoking_vertex);
+    gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)saved->polygon_mode[0]);
+    gl->ProvokingVertex((GLenum)saved->provoking_vertex);
     if (driver->clip_control)
-        glClipControl((GLenum)saved->clip_origin, (GLenum)saved->clip_depth);
+        gl->ClipControl((GLenum)saved->clip_origin, (GLenum)saved->clip_depth);
     if (driver->compatibility) {
-        glPolygonMode(GL_BACK, (GLenum)saved->polygon_mode[1]);
-        glClampColor(GL_CLAMP_VERTEX_COLOR, (GLenum)saved->clamp_vertex);
-        glClampColor(GL_CLAMP_FRAGMENT_COLOR, (GLenum)saved->clamp_fragment);
+        gl->PolygonMode(GL_BACK, (GLenum)saved->polygon_mode[1]);
+        gl->ClampColor(GL_CLAMP_VERTEX_COLOR, (GLenum)saved->clamp_vertex);
+        gl->ClampColor(GL_CLAMP_FRAGMENT_COLOR, (GLenum)saved->clamp_fragment);
     }
 }

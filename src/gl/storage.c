@@ -19,17 +19,18 @@ static size_t whole_pages(size_t bytes)
  * that it cannot allocate. */
 static GLuint allocate(const tf_device *device, size_t bytes, const void *data, GLbitfield access)
 {
+    const tf_gl *gl = &device->gl;
     const GLsizeiptr size =
         (GLsizeiptr)tf_min(data ? tf_max(bytes, 1) : whole_pages(tf_max(bytes, 1)), PTRDIFF_MAX);
     const void *contents = bytes > 0 ? data : NULL;
     GLuint buffer = 0;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    gl->GenBuffers(1, &buffer);
+    gl->BindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     /* A driver may move a mutable buffer to host memory once it has been read back. */
     if (device->buffer_storage)
-        glBufferStorage(GL_COPY_WRITE_BUFFER, size, contents, access);
+        gl->BufferStorage(GL_COPY_WRITE_BUFFER, size, contents, access);
     else
-        glBufferData(GL_COPY_WRITE_BUFFER, size, contents, GL_DYNAMIC_COPY);
+        gl->BufferData(GL_COPY_WRITE_BUFFER, size, contents, GL_DYNAMIC_COPY);
     return buffer;
 }
 
@@ -39,7 +40,7 @@ static texfft_status keep_if_allocated(const tf_device *device, size_t bytes, GL
     snprintf(doing, sizeof doing, "allocating a buffer of %zu bytes", bytes);
     const texfft_status status = tf_device_check(device, doing);
     if (status != TEXFFT_OK) {
-        glDeleteBuffers(1, buffer);
+        device->gl.DeleteBuffers(1, buffer);
         *buffer = 0;
     }
     return status;
@@ -56,10 +57,10 @@ GLuint tf_buffer_try(const tf_device *device, size_t bytes)
 {
     const GLuint buffer = allocate(device, bytes, NULL, GL_DYNAMIC_STORAGE_BIT);
     GLint64 size = 0;
-    glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &size);
+    device->gl.GetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &size);
     if ((size_t)size >= bytes)
         return buffer;
-    glDeleteBuffers(1, &buffer);
+    device->gl.DeleteBuffers(1, &buffer);
     return 0;
 }
 
@@ -73,10 +74,11 @@ texfft_status tf_mapped_buffer_create(const tf_device *device, size_t bytes, GLu
     *memory = NULL;
     *buffer = allocate(device, bytes, NULL, access | GL_CLIENT_STORAGE_BIT);
     TF_TRY(keep_if_allocated(device, bytes, buffer));
-    *memory = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)tf_max(bytes, 1), access);
+    *memory =
+        device->gl.MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)tf_max(bytes, 1), access);
     if (*memory)
         return TEXFFT_OK;
-    glDeleteBuffers(1, buffer);
+    device->gl.DeleteBuffers(1, buffer);
     *buffer = 0;
     TF_TRY(tf_device_forget_errors(device));
     return TF_FAIL(TEXFFT_ERROR_OUT_OF_MEMORY, "memory ran out while mapping %zu bytes", bytes);
@@ -85,6 +87,7 @@ texfft_status tf_mapped_buffer_create(const tf_device *device, size_t bytes, GLu
 texfft_status tf_texture_create(const tf_device *device, texfft_format format, size_t width,
                                 size_t height, const float *texels, GLuint *texture)
 {
+    const tf_gl *gl = &device->gl;
     *texture = 0;
     const tf_format *found = tf_format_find(format);
     const size_t side = device->info.limits.texture_side;
@@ -95,20 +98,20 @@ texfft_status tf_texture_create(const tf_device *device, texfft_format format, s
                               width, height, side);
 
     GLint previous = 0;
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &previous);
-    glGenTextures(1, texture);
-    glBindTexture(GL_TEXTURE_2D, *texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)found->internal, (GLsizei)width, (GLsizei)height, 0,
-                 tf_format_layout(found), GL_FLOAT, texels);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)previous);
+    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &previous);
+    gl->GenTextures(1, texture);
+    gl->BindTexture(GL_TEXTURE_2D, *texture);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)found->internal, (GLsizei)width, (GLsizei)height, 0,
+                   tf_format_layout(found), GL_FLOAT, texels);
+    gl->BindTexture(GL_TEXTURE_2D, (GLuint)previous);
 
     char doing[96];
     snprintf(doing, sizeof doing, "allocating a texture of %zux%zu", width, height);
     const texfft_status status = tf_device_check(device, doing);
     if (status != TEXFFT_OK) {
-        glDeleteTextures(1, texture);
+        gl->DeleteTextures(1, texture);
         *texture = 0;
     }
     return status;

@@ -4,13 +4,12 @@
  *   mapped  before OpenGL 4.4, the driver maps the buffer itself. */
 #include "gl/transfer.h"
 
-#include "base/error.h"
+#include "base/system.h"
 #include "gl/pinned.h"
 #include "gl/storage.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Only the first and last chunks are not overlapped, so a transfer should have many; but each costs
  * a fence and a flush, some tens of microseconds. */
@@ -32,53 +31,55 @@ struct tf_staging {
     tf_copier *copier;
 };
 
-void tf_fence_clear(GLsync *fence)
+void tf_fence_clear(const tf_gl *gl, GLsync *fence)
 {
     if (*fence)
-        glDeleteSync(*fence);
+        gl->DeleteSync(*fence);
     *fence = NULL;
 }
 
 texfft_status tf_fence_place(const tf_device *device, GLsync *fence)
 {
-    tf_fence_clear(fence);
-    *fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    const tf_gl *gl = &device->gl;
+    tf_fence_clear(gl, fence);
+    *fence = gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (*fence) {
-        glFlush();
+        gl->Flush();
         return TEXFFT_OK;
     }
     /* With nothing to wait on later, leave no copy running on the caller's memory. */
-    glFinish();
+    gl->Finish();
     TF_TRY(tf_device_check_reset(device));
     return TF_FAIL(TEXFFT_ERROR_OUT_OF_MEMORY, "OpenGL could not create a fence");
 }
 
 texfft_status tf_fence_pass(const tf_device *device, GLsync *fence, bool wait)
 {
+    const tf_gl *gl = &device->gl;
     if (!*fence)
         return TEXFFT_OK;
     const GLuint64 second = 1000000000;
-    GLenum result = glClientWaitSync(*fence, 0, 0);
+    GLenum result = gl->ClientWaitSync(*fence, 0, 0);
     texfft_status status = TEXFFT_OK;
     while (result == GL_TIMEOUT_EXPIRED && status == TEXFFT_OK) {
         if (!wait)
             return TEXFFT_PENDING;
-        result = glClientWaitSync(*fence, 0, second);
+        result = gl->ClientWaitSync(*fence, 0, second);
         if (result == GL_TIMEOUT_EXPIRED)
             status = tf_device_check_reset(device);
     }
-    tf_fence_clear(fence);
+    tf_fence_clear(gl, fence);
     if (result == GL_ALREADY_SIGNALED || result == GL_CONDITION_SATISFIED)
         return TEXFFT_OK;
     return TF_FAIL(TEXFFT_ERROR_CONTEXT_LOST, "the GPU stopped answering, so the context is lost");
 }
 
-static void release_ring(struct tf_staging *staging)
+static void release_ring(const tf_gl *gl, struct tf_staging *staging)
 {
     for (size_t slot = 0; slot < SLOTS; slot++)
-        tf_fence_clear(&staging->busy[slot]);
+        tf_fence_clear(gl, &staging->busy[slot]);
     if (staging->buffer)
-        glDeleteBuffers(1, &staging->buffer);
+        gl->DeleteBuffers(1, &staging->buffer);
 }
 
 texfft_status tf_staging_create(struct tf_staging **staging)
@@ -87,11 +88,11 @@ texfft_status tf_staging_create(struct tf_staging **staging)
     return *staging ? TEXFFT_OK : TF_OUT_OF_MEMORY();
 }
 
-void tf_staging_destroy(struct tf_staging *staging)
+void tf_staging_destroy(const tf_gl *gl, struct tf_staging *staging)
 {
     if (!staging)
         return;
-    release_ring(staging);
+    release_ring(gl, staging);
     tf_copier_destroy(staging->copier);
     free(staging);
 }
@@ -100,8 +101,8 @@ texfft_status tf_transfer_reserve(tf_device *device, size_t bytes)
 {
     struct tf_staging *staging = device->staging;
     if (bytes >= THREADED_BYTES && !staging->copier) {
-        const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-        staging->copier = tf_copier_create((int)(cores < MOST_THREADS ? cores : MOST_THREADS) - 1);
+        const int cores = tf_cores();
+        staging->copier = tf_copier_create((cores < MOST_THREADS ? cores : MOST_THREADS) - 1);
     }
     const size_t wanted = tf_max(bytes / CHUNKS_WANTED, tf_min(bytes, LEAST_CHUNK));
     const size_t chunk_bytes = (size_t)1 << tf_log2_ceil(tf_min(wanted, LARGEST_CHUNK));
@@ -110,7 +111,7 @@ texfft_status tf_transfer_reserve(tf_device *device, size_t bytes)
     GLuint buffer = 0;
     void *memory = NULL;
     TF_TRY(tf_mapped_buffer_create(device, SLOTS * chunk_bytes, &buffer, &memory));
-    release_ring(staging);
+    release_ring(&device->gl, staging);
     staging->buffer = buffer;
     staging->memory = memory;
     staging->chunk_bytes = chunk_bytes;
@@ -120,15 +121,16 @@ texfft_status tf_transfer_reserve(tf_device *device, size_t bytes)
 static void order_after_shaders(const tf_device *device)
 {
     if (device->info.compute)
-        glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+        device->gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
-static void copy_on_gpu(GLuint from, size_t from_offset, GLuint to, size_t to_offset, size_t bytes)
+static void copy_on_gpu(const tf_gl *gl, GLuint from, size_t from_offset, GLuint to,
+                        size_t to_offset, size_t bytes)
 {
-    glBindBuffer(GL_COPY_READ_BUFFER, from);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, to);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from_offset,
-                        (GLintptr)to_offset, (GLsizeiptr)bytes);
+    gl->BindBuffer(GL_COPY_READ_BUFFER, from);
+    gl->BindBuffer(GL_COPY_WRITE_BUFFER, to);
+    gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from_offset,
+                          (GLintptr)to_offset, (GLsizeiptr)bytes);
 }
 
 static GLuint find_pinned(const tf_device *device, const tf_region *region, size_t *offset)
@@ -147,14 +149,15 @@ static texfft_status wait_for_gpu(const tf_device *device)
 static texfft_status copy_mapped(const tf_device *device, GLuint buffer, size_t offset,
                                  const tf_region *region, bool to_region)
 {
+    const tf_gl *gl = &device->gl;
     const size_t bytes = tf_region_bytes(region);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
-    char *memory = glMapBufferRange(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes,
-                                    to_region ? GL_MAP_READ_BIT
-                                              : GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
+    gl->BindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    char *memory = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes,
+                                      to_region ? GL_MAP_READ_BIT
+                                                : GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
     if (memory) {
         tf_copier_run(device->staging->copier, (tf_copy){region, 0, bytes, memory, to_region});
-        if (glUnmapBuffer(GL_COPY_WRITE_BUFFER))
+        if (gl->UnmapBuffer(GL_COPY_WRITE_BUFFER))
             return TEXFFT_OK;
     }
     TF_TRY(tf_device_check_reset(device));
@@ -180,8 +183,8 @@ static texfft_status upload_staged(const tf_device *device, GLuint buffer, size_
         const tf_copy copy = chunk_of(staging, source, chunk, slot, false);
         TF_TRY(tf_fence_pass(device, &staging->busy[slot], true));
         tf_copier_run(staging->copier, copy);
-        copy_on_gpu(staging->buffer, slot * staging->chunk_bytes, buffer, offset + copy.first,
-                    copy.bytes);
+        copy_on_gpu(&device->gl, staging->buffer, slot * staging->chunk_bytes, buffer,
+                    offset + copy.first, copy.bytes);
         TF_TRY(tf_fence_place(device, &staging->busy[slot]));
     }
     return TEXFFT_OK;
@@ -198,8 +201,8 @@ static texfft_status download_staged(const tf_device *device, GLuint buffer, siz
         for (; asked < chunks && asked < arrived + SLOTS; asked++) {
             const size_t slot = asked % SLOTS;
             const tf_copy copy = chunk_of(staging, target, asked, slot, true);
-            copy_on_gpu(buffer, offset + copy.first, staging->buffer, slot * staging->chunk_bytes,
-                        copy.bytes);
+            copy_on_gpu(&device->gl, buffer, offset + copy.first, staging->buffer,
+                        slot * staging->chunk_bytes, copy.bytes);
             TF_TRY(tf_fence_place(device, &staging->busy[slot]));
         }
         TF_TRY(tf_fence_pass(device, &staging->busy[arrived % SLOTS], true));
@@ -221,7 +224,7 @@ texfft_status tf_upload(const tf_device *device, GLuint buffer, size_t offset, t
     size_t pinned_offset = 0;
     const GLuint pinned = find_pinned(device, &source, &pinned_offset);
     if (pinned) {
-        copy_on_gpu(pinned, pinned_offset, buffer, offset, source.run_bytes);
+        copy_on_gpu(&device->gl, pinned, pinned_offset, buffer, offset, source.run_bytes);
         return wait_for_gpu(device);
     }
     if (!device->buffer_storage)
@@ -238,7 +241,7 @@ texfft_status tf_download(const tf_device *device, GLuint buffer, size_t offset,
     size_t pinned_offset = 0;
     const GLuint pinned = find_pinned(device, &target, &pinned_offset);
     if (pinned) {
-        copy_on_gpu(buffer, offset, pinned, pinned_offset, target.run_bytes);
+        copy_on_gpu(&device->gl, buffer, offset, pinned, pinned_offset, target.run_bytes);
         TF_TRY(wait_for_gpu(device));
     } else if (!device->buffer_storage) {
         TF_TRY(copy_mapped(device, buffer, offset, &target, true));
@@ -258,14 +261,14 @@ texfft_status tf_readback_create(const tf_device *device, size_t bytes, tf_readb
     return tf_mapped_buffer_create(device, bytes, &readback->landing_buffer, &readback->landing);
 }
 
-void tf_readback_destroy(tf_readback *readback)
+void tf_readback_destroy(const tf_gl *gl, tf_readback *readback)
 {
     /* The caller may reuse pinned memory at once, so the GPU must be done with it. */
     if (readback->fence && readback->direct)
-        glFinish();
-    tf_fence_clear(&readback->fence);
+        gl->Finish();
+    tf_fence_clear(gl, &readback->fence);
     if (readback->landing_buffer)
-        glDeleteBuffers(1, &readback->landing_buffer);
+        gl->DeleteBuffers(1, &readback->landing_buffer);
     *readback = (tf_readback){0};
 }
 
@@ -279,9 +282,9 @@ texfft_status tf_readback_start(const tf_device *device, tf_readback *readback, 
     readback->target = target;
     readback->direct = pinned != 0;
     if (pinned)
-        copy_on_gpu(buffer, 0, pinned, pinned_offset, target.run_bytes);
+        copy_on_gpu(&device->gl, buffer, 0, pinned, pinned_offset, target.run_bytes);
     else if (readback->landing)
-        copy_on_gpu(buffer, 0, readback->landing_buffer, 0, tf_region_bytes(&target));
+        copy_on_gpu(&device->gl, buffer, 0, readback->landing_buffer, 0, tf_region_bytes(&target));
     return tf_fence_place(device, &readback->fence);
 }
 

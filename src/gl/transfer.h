@@ -29,7 +29,7 @@ typedef struct tf_readback {
 
 /* Destroy accepts a zeroed or failed readback, and drops what is pending. */
 texfft_status tf_readback_create(const tf_device *device, size_t bytes, tf_readback *readback);
-void tf_readback_destroy(tf_readback *readback);
+void tf_readback_destroy(const tf_gl *gl, tf_readback *readback);
 
 /* Nothing may be pending, and `buffer` must keep its contents until the download is finished. */
 texfft_status tf_readback_start(const tf_device *device, tf_readback *readback, GLuint buffer,
@@ -44,8 +44,8 @@ texfft_status tf_fence_place(const tf_device *device, GLsync *fence);
 /* Clears a fence that has been passed. Without `wait` it may return TEXFFT_PENDING instead. */
 texfft_status tf_fence_pass(const tf_device *device, GLsync *fence, bool wait);
 
-void tf_fence_clear(GLsync *fence);
+void tf_fence_clear(const tf_gl *gl, GLsync *fence);
 
 /* The device's own: staging that holds no memory until it is reserved. */
 texfft_status tf_staging_create(struct tf_staging **staging);
-void tf_staging_destroy(struct tf_staging *staging);
+void tf_staging_destroy(const tf_gl *gl, struct tf_staging *staging);

@@ -1,7 +1,7 @@
 /* Throw-away operands, timing, and the cache records of tuning choices. */
 #include "gl/trial.h"
 
-#include "base/clock.h"
+#include "base/system.h"
 #include "gl/cache.h"
 #include "gl/state.h"
 #include "gl/storage.h"
@@ -31,18 +31,19 @@ static void *make_noise(size_t bytes, bool double_precision)
 static texfft_status make_buffer(const tf_device *device, size_t bytes, bool double_precision,
                                  GLuint *buffer)
 {
+    const tf_gl *gl = &device->gl;
     TF_TRY(tf_buffer_create(device, bytes, NULL, buffer));
     size_t filled = tf_min(bytes, NOISE_BYTES);
     void *noise = make_noise(filled, double_precision);
     if (!noise)
         return TF_OUT_OF_MEMORY();
-    glBindBuffer(GL_COPY_READ_BUFFER, *buffer);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, *buffer);
-    glBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)filled, noise);
+    gl->BindBuffer(GL_COPY_READ_BUFFER, *buffer);
+    gl->BindBuffer(GL_COPY_WRITE_BUFFER, *buffer);
+    gl->BufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)filled, noise);
     free(noise);
     for (; filled < bytes; filled *= 2)
-        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, (GLintptr)filled,
-                            (GLsizeiptr)tf_min(filled, bytes - filled));
+        gl->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, (GLintptr)filled,
+                              (GLsizeiptr)tf_min(filled, bytes - filled));
     return TEXFFT_OK;
 }
 
@@ -56,11 +57,11 @@ static texfft_status make_texture(const tf_device *device, texfft_format format,
     void *noise = make_noise(rows * row_bytes, false);
     if (!noise)
         return TF_OUT_OF_MEMORY();
-    glBindTexture(GL_TEXTURE_2D, *texture);
+    device->gl.BindTexture(GL_TEXTURE_2D, *texture);
     for (size_t y = 0; y < height; y += rows)
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)y, (GLsizei)width,
-                        (GLsizei)tf_min(rows, height - y), tf_format_layout(found), GL_FLOAT,
-                        noise);
+        device->gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)y, (GLsizei)width,
+                                 (GLsizei)tf_min(rows, height - y), tf_format_layout(found),
+                                 GL_FLOAT, noise);
     free(noise);
     return TEXFFT_OK;
 }
@@ -102,33 +103,33 @@ texfft_status tf_trial_create(const tf_device *device, const tf_problem *problem
     const texfft_status status = make_operands(device, problem, operands);
     tf_state_leave(&host);
     if (status != TEXFFT_OK)
-        tf_trial_destroy(problem, operands);
+        tf_trial_destroy(&device->gl, problem, operands);
     return status;
 }
 
-static void delete_operand(const tf_array *array, GLuint name)
+static void delete_operand(const tf_gl *gl, const tf_array *array, GLuint name)
 {
     if (tf_is_texture(array))
-        glDeleteTextures(1, &name);
+        gl->DeleteTextures(1, &name);
     else
-        glDeleteBuffers(1, &name);
+        gl->DeleteBuffers(1, &name);
 }
 
-void tf_trial_destroy(const tf_problem *problem, tf_operands *operands)
+void tf_trial_destroy(const tf_gl *gl, const tf_problem *problem, tf_operands *operands)
 {
-    delete_operand(&problem->input, operands->input);
+    delete_operand(gl, &problem->input, operands->input);
     if (!problem->in_place)
-        delete_operand(&problem->output, operands->output);
-    delete_operand(&problem->kernel, operands->kernel);
+        delete_operand(gl, &problem->output, operands->output);
+    delete_operand(gl, &problem->kernel, operands->kernel);
     *operands = (tf_operands){0};
 }
 
-static double time_runs(void (*run)(void *user), void *user, size_t runs)
+static double time_runs(const tf_gl *gl, void (*run)(void *user), void *user, size_t runs)
 {
     const double start = tf_seconds();
     for (size_t i = 0; i < runs; i++)
         run(user);
-    glFinish();
+    gl->Finish();
     return (tf_seconds() - start) / (double)runs;
 }
 
@@ -137,12 +138,12 @@ static int compare_seconds(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-double tf_trial_time(void (*run)(void *user), void *user, double budget)
+double tf_trial_time(const tf_gl *gl, void (*run)(void *user), void *user, double budget)
 {
     enum { SAMPLES = 9, MOST_RUNS = 1000 };
-    time_runs(run, user, 1); /* Drivers finish compiling on first use. */
+    time_runs(gl, run, user, 1); /* Drivers finish compiling on first use. */
     const double start = tf_seconds();
-    const double alone = time_runs(run, user, 1);
+    const double alone = time_runs(gl, run, user, 1);
 
     /* A sample queues many runs, so that the one wait at its end hardly counts. */
     const double fitting = budget / SAMPLES / alone;
@@ -150,7 +151,7 @@ double tf_trial_time(void (*run)(void *user), void *user, double budget)
     double samples[SAMPLES] = {alone};
     size_t count = runs == 1;
     while (count < SAMPLES && (count == 0 || tf_seconds() - start < budget))
-        samples[count++] = time_runs(run, user, runs);
+        samples[count++] = time_runs(gl, run, user, runs);
     qsort(samples, count, sizeof *samples, compare_seconds);
     return samples[(count - 1) / 2];
 }

@@ -6,11 +6,11 @@
 /* Makes operands that fit the problem, filled with random values. Destroy accepts a failed set. */
 texfft_status tf_trial_create(const tf_device *device, const tf_problem *problem,
                               tf_operands *operands);
-void tf_trial_destroy(const tf_problem *problem, tf_operands *operands);
+void tf_trial_destroy(const tf_gl *gl, const tf_problem *problem, tf_operands *operands);
 
 /* The median seconds of one `run`, queued back to back after a warm-up. It stops after about
  * `budget` seconds, or after the first timed run if that takes longer. */
-double tf_trial_time(void (*run)(void *user), void *user, double budget);
+double tf_trial_time(const tf_gl *gl, void (*run)(void *user), void *user, double budget);
 
 /* Keeps `bytes` of an engine's choice for this device and problem, where there is a disk cache.
  * `kind` names the engine and the version of the record. */

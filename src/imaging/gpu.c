@@ -25,7 +25,7 @@ texfft_status imaging_create(imaging **gpu, texfft_context *context, const imagi
     made->context = context;
     made->device = tf_context_device(context);
     made->desc = chosen;
-    glGenFramebuffers(1, &made->framebuffer);
+    made->device->gl.GenFramebuffers(1, &made->framebuffer);
     *gpu = made;
     return TEXFFT_OK;
 }
@@ -34,13 +34,14 @@ void imaging_destroy(imaging *gpu)
 {
     if (!gpu)
         return;
+    const tf_gl *gl = &gpu->device->gl;
     for (size_t i = 0; i < IMAGING_PLANES; i++)
-        glDeleteTextures(1, &gpu->slots[i].plane.name);
+        gl->DeleteTextures(1, &gpu->slots[i].plane.name);
     for (size_t i = 0; i < IMAGING_PLANS; i++)
         texfft_plan_destroy(gpu->plans[i].plan);
     for (size_t i = 0; i < IMAGING_PROGRAMS; i++)
         tf_program_release(gpu->device, gpu->programs[i].name);
-    glDeleteFramebuffers(1, &gpu->framebuffer);
+    gl->DeleteFramebuffers(1, &gpu->framebuffer);
     tf_text_free(&gpu->description);
     free(gpu);
 }
@@ -171,7 +172,7 @@ void imaging_trim(imaging *gpu)
 {
     for (imaging_slot *slot = gpu->slots; slot < gpu->slots + IMAGING_PLANES; slot++)
         if (slot->plane.name && slot->use == IMAGING_IDLE) {
-            glDeleteTextures(1, &slot->plane.name);
+            gpu->device->gl.DeleteTextures(1, &slot->plane.name);
             *slot = (imaging_slot){0};
         }
 }

@@ -66,66 +66,70 @@ static GLuint find_program(imaging *gpu, const char *operation, texfft_format me
 
 static void set_uniforms(const imaging *gpu, GLuint program, const imaging_uniform *uniform)
 {
+    const tf_gl *gl = &gpu->device->gl;
     for (GLuint unit = 0; uniform->type != IMAGING_END; uniform++) {
-        const GLint location = glGetUniformLocation(program, uniform->name);
+        const GLint location = gl->GetUniformLocation(program, uniform->name);
         switch (uniform->type) {
         case IMAGING_OPTION:
             break;
         case IMAGING_SAMPLER:
-            glActiveTexture(GL_TEXTURE0 + unit);
-            glBindTexture(GL_TEXTURE_2D, uniform->texture);
-            glBindSampler(unit, gpu->device->nearest_sampler);
-            glUniform1i(location, (GLint)unit++);
+            gl->ActiveTexture(GL_TEXTURE0 + unit);
+            gl->BindTexture(GL_TEXTURE_2D, uniform->texture);
+            gl->BindSampler(unit, gpu->device->nearest_sampler);
+            gl->Uniform1i(location, (GLint)unit++);
             break;
         case IMAGING_INT:
-            glUniform1iv(location, 1, uniform->integers);
+            gl->Uniform1iv(location, 1, uniform->integers);
             break;
         case IMAGING_IVEC2:
-            glUniform2iv(location, 1, uniform->integers);
+            gl->Uniform2iv(location, 1, uniform->integers);
             break;
         case IMAGING_FLOAT:
-            glUniform1fv(location, 1, uniform->reals);
+            gl->Uniform1fv(location, 1, uniform->reals);
             break;
         case IMAGING_VEC2:
-            glUniform2fv(location, 1, uniform->reals);
+            gl->Uniform2fv(location, 1, uniform->reals);
             break;
         default:
-            glUniform4fv(location, uniform->integers[0], uniform->vectors);
+            gl->Uniform4fv(location, uniform->integers[0], uniform->vectors);
         }
     }
-    glActiveTexture(GL_TEXTURE0);
+    gl->ActiveTexture(GL_TEXTURE0);
 }
 
-static void dispatch(GLuint program, imaging_plane target, int channel)
+static void dispatch(const tf_gl *gl, GLuint program, imaging_plane target, int channel)
 {
-    glUniform1i(glGetUniformLocation(program, "target_channel"), channel);
-    glBindImageTexture(0, target.name, 0, GL_FALSE, 0,
-                       channel == ALL_CHANNELS ? GL_WRITE_ONLY : GL_READ_WRITE,
-                       tf_format_find(target.format)->internal);
-    glDispatchCompute((GLuint)(target.size.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
-                      (GLuint)(target.size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                    GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
+    gl->Uniform1i(gl->GetUniformLocation(program, "target_channel"), channel);
+    gl->BindImageTexture(0, target.name, 0, GL_FALSE, 0,
+                         channel == ALL_CHANNELS ? GL_WRITE_ONLY : GL_READ_WRITE,
+                         tf_format_find(target.format)->internal);
+    gl->DispatchCompute((GLuint)(target.size.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
+                        (GLuint)(target.size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
+    gl->MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                      GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
 }
 
 static void draw(const imaging *gpu, imaging_plane target, int channel)
 {
+    const tf_gl *gl = &gpu->device->gl;
     const bool all = channel == ALL_CHANNELS;
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gpu->framebuffer);
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.name,
-                           0);
-    glViewport(0, 0, target.size.width, target.size.height);
-    glColorMask(all || channel == 0, all || channel == 1, all || channel == 2, all || channel == 3);
-    glBindVertexArray(gpu->device->empty_vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, gpu->framebuffer);
+    gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.name,
+                             0);
+    gl->Viewport(0, 0, target.size.width, target.size.height);
+    gl->ColorMask(all || channel == 0, all || channel == 1, all || channel == 2,
+                  all || channel == 3);
+    gl->BindVertexArray(gpu->device->empty_vertex_array);
+    gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     /* An attachment would keep a deleted texture's memory alive. */
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+    gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
 }
 
 void imaging_merge(imaging *gpu, const char *operation, imaging_plane target, int channel,
                    const imaging_uniform *uniforms)
 {
+    const tf_gl *gl = &gpu->device->gl;
     if (!imaging_ok(gpu))
         return;
     if (tf_format_find(target.format)->channels == 1)
@@ -136,12 +140,12 @@ void imaging_merge(imaging *gpu, const char *operation, imaging_plane target, in
         uniforms);
     if (!program)
         return;
-    glUseProgram(program);
-    glUniform2i(glGetUniformLocation(program, "target_size"), target.size.width,
-                target.size.height);
+    gl->UseProgram(program);
+    gl->Uniform2i(gl->GetUniformLocation(program, "target_size"), target.size.width,
+                  target.size.height);
     set_uniforms(gpu, program, uniforms);
     if (compute)
-        dispatch(program, target, channel);
+        dispatch(gl, program, target, channel);
     else
         draw(gpu, target, channel);
 }

@@ -19,19 +19,21 @@ static const GLenum types[] = {[IMAGING_UINT8] = GL_UNSIGNED_BYTE,
 static const GLenum layouts[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
 
 /* `place` is in the bound pixel buffer, or in host memory if there is none. */
-static void move_plane(imaging_plane plane, imaging_texels texels, void *place, bool write)
+static void move_plane(const tf_gl *gl, imaging_plane plane, imaging_texels texels, void *place,
+                       bool write)
 {
     const GLenum layout = layouts[texels.channels - 1], type = types[texels.sample];
-    glBindTexture(GL_TEXTURE_2D, plane.name);
+    gl->BindTexture(GL_TEXTURE_2D, plane.name);
     if (write)
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, plane.size.width, plane.size.height, layout, type,
-                        place);
+        gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, plane.size.width, plane.size.height, layout, type,
+                          place);
     else
-        glGetTexImage(GL_TEXTURE_2D, 0, layout, type, place);
+        gl->GetTexImage(GL_TEXTURE_2D, 0, layout, type, place);
 }
 
 static void move_texels(imaging *gpu, imaging_plane plane, imaging_texels texels, bool write)
 {
+    const tf_gl *gl = &gpu->device->gl;
     if (!imaging_ok(gpu))
         return;
     const size_t sample = imaging_sample_bytes(texels.sample);
@@ -39,7 +41,7 @@ static void move_texels(imaging *gpu, imaging_plane plane, imaging_texels texels
     tf_region_repeat(&host, imaging_area(plane.size), sample * (size_t)texels.pixel_samples);
     const size_t bytes = tf_region_bytes(&host);
     if (texels.pixel_samples == texels.channels && bytes < BUFFERED_BYTES) {
-        move_plane(plane, texels, texels.data, write);
+        move_plane(gl, plane, texels, texels.data, write);
         return;
     }
 
@@ -48,13 +50,13 @@ static void move_texels(imaging *gpu, imaging_plane plane, imaging_texels texels
     if (imaging_note(gpu, tf_transfer_reserve(gpu->device, bytes / STAGED_SHARE)) &&
         imaging_note(gpu, tf_buffer_create(gpu->device, bytes, NULL, &buffer)) &&
         (!write || imaging_note(gpu, tf_upload(gpu->device, buffer, 0, host)))) {
-        glBindBuffer(target, buffer);
-        move_plane(plane, texels, NULL, write);
-        glBindBuffer(target, 0);
+        gl->BindBuffer(target, buffer);
+        move_plane(gl, plane, texels, NULL, write);
+        gl->BindBuffer(target, 0);
         if (!write)
             imaging_note(gpu, tf_download(gpu->device, buffer, 0, host));
     }
-    glDeleteBuffers(1, &buffer);
+    gl->DeleteBuffers(1, &buffer);
 }
 
 void imaging_write_texels(imaging *gpu, imaging_plane plane, imaging_texels texels)

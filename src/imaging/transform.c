@@ -123,12 +123,12 @@ static void run_trial(void *user)
                                         : texfft_execute(t->cached.plan, input, output));
 }
 
-static double time_trial(trial *t, unsigned flags)
+static double time_trial(const tf_gl *gl, trial *t, unsigned flags)
 {
     t->cached.flags = flags;
     if (!imaging_ok(t->gpu) || !imaging_note(t->gpu, make_plan(t->gpu, &t->cached)))
         return 0;
-    const double seconds = tf_trial_time(run_trial, t, 0.1);
+    const double seconds = tf_trial_time(gl, run_trial, t, 0.1);
     texfft_plan_destroy(t->cached.plan);
     return seconds;
 }
@@ -136,6 +136,7 @@ static double time_trial(trial *t, unsigned flags)
 texfft_status imaging_tune(imaging *gpu, texfft_kind kind, size_t width, size_t height,
                            double *before, double *after)
 {
+    const tf_gl *gl = &gpu->device->gl;
     imaging_begin(gpu);
     const imaging_size size = imaging_checked_size(gpu, width, height), half = imaging_half(size);
     const bool forward = kind == TEXFFT_REAL_TO_COMPLEX, inverse = kind == TEXFFT_COMPLEX_TO_REAL;
@@ -145,8 +146,8 @@ texfft_status imaging_tune(imaging *gpu, texfft_kind kind, size_t width, size_t 
     t.output = take_zeros(gpu, inverse || convolution, forward ? half : size);
     if (convolution)
         t.kernel = take_zeros(gpu, false, half);
-    *before = time_trial(&t, 0);
-    *after = time_trial(&t, TEXFFT_PLAN_TUNE);
+    *before = time_trial(gl, &t, 0);
+    *after = time_trial(gl, &t, TEXFFT_PLAN_TUNE);
     const texfft_status status = imaging_end(gpu);
     imaging_trim(gpu);
     return status;

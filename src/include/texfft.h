@@ -92,7 +92,10 @@ typedef struct texfft_context_desc {
      * ~/.cache/texfft. A cache that is stale, damaged or read-only never changes a result. */
     const char *cache_directory;
     texfft_limits limits;
-    uint64_t reserved[8];
+    /* Finds the current context's OpenGL functions, as SDL_GL_GetProcAddress does. Null: the
+     * library finds them itself. Not for a headless context. */
+    void *(*get_proc_address)(const char *name);
+    uint64_t reserved[7];
 } texfft_context_desc;
 
 typedef struct texfft_device_info {

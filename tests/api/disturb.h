@@ -2,6 +2,7 @@
  * they create dies with the context. */
 #pragma once
 
+#include "common/opengl.h"
 #include "gl/device.h"
 
 typedef struct disturbance {

@@ -199,5 +199,5 @@ int main(void)
         cmocka_unit_test(data_beyond_any_memory_is_a_status),
         cmocka_unit_test(a_lost_context_is_a_status),
     };
-    return cmocka_run_group_tests(tests, spy_setup, support_teardown);
+    return cmocka_run_group_tests(tests, support_setup, support_teardown);
 }

@@ -69,5 +69,5 @@ int main(void)
         cmocka_unit_test(ten_thousand_plans_leave_nothing),
         cmocka_unit_test(a_context_takes_its_plans_and_memory_with_it),
     };
-    return cmocka_run_group_tests(tests, spy_setup, support_teardown);
+    return cmocka_run_group_tests(tests, support_setup, support_teardown);
 }

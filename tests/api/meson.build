@@ -2,8 +2,7 @@ sample_dep = declare_dependency(
   link_with: static_library('sample', 'sample.c', dependencies: support_dep),
   dependencies: support_dep)
 
-spied = ['malloc', 'calloc', 'realloc', 'free', 'glGetError', 'glTexImage2D', 'glIsTexture', 'glFinish',
-  'clock_gettime']
+spied = ['malloc', 'calloc', 'realloc', 'free', 'tf_gl_load', 'clock_gettime']
 spy_args = []
 foreach name : spied
   spy_args += '-Wl,--wrap=' + name

@@ -1,6 +1,7 @@
 /* A record of the host's OpenGL state, made apart from the state guard and wider than it. */
 #pragma once
 
+#include "common/opengl.h"
 #include "gl/device.h"
 
 typedef struct snapshot {

@@ -64,36 +64,36 @@ LINKED(int, clock_gettime, (clockid_t clock, struct timespec *now))
     return result;
 }
 
-LINKED(GLenum, glGetError, (void))
+#define LOADED(type, name, parameters)                                                             \
+    static __typeof__(&gl##name) real_##name;                                                      \
+    static type spy_##name parameters
+
+LOADED(GLenum, GetError, (void))
 {
     spy.error_reads++;
     const GLenum error = pending_error;
     pending_error = GL_NO_ERROR;
-    return error ? error : real_glGetError();
+    return error ? error : real_GetError();
 }
 
-LINKED(void, glFinish, (void))
+LOADED(void, Finish, (void))
 {
     spy.finishes++;
-    real_glFinish();
+    real_Finish();
 }
 
-LINKED(GLboolean, glIsTexture, (GLuint name))
+LOADED(GLboolean, IsTexture, (GLuint name))
 {
-    return !spy.lost && real_glIsTexture(name);
+    return !spy.lost && real_IsTexture(name);
 }
 
-LINKED(void, glTexImage2D,
+LOADED(void, TexImage2D,
        (GLenum target, GLint level, GLint internal, GLsizei width, GLsizei height, GLint border,
         GLenum layout, GLenum type, const void *texels))
 {
     if (!gl_fails())
-        real_glTexImage2D(target, level, internal, width, height, border, layout, type, texels);
+        real_TexImage2D(target, level, internal, width, height, border, layout, type, texels);
 }
-
-#define LOADED(type, name, parameters)                                                             \
-    static __typeof__(gl##name) real_##name;                                                       \
-    static type GLAPIENTRY spy_##name parameters
 
 LOADED(void, TexImage3D,
        (GLenum target, GLint level, GLint internal, GLsizei width, GLsizei height, GLsizei depth,
@@ -156,12 +156,15 @@ LOADED(GLboolean, IsSampler, (GLuint name))
     return !spy.lost && real_IsSampler(name);
 }
 
-#define INSTALL(name) (real_##name = gl##name, gl##name = spy_##name)
+#define INSTALL(name) (real_##name = gl->name, gl->name = spy_##name)
 
-int spy_setup(void **state)
+LINKED(const char *, tf_gl_load, (tf_gl * gl, tf_gl_lookup lookup))
 {
-    if (support_setup(state) != 0)
-        return -1;
+    const char *missing = real_tf_gl_load(gl, lookup);
+    INSTALL(GetError);
+    INSTALL(Finish);
+    INSTALL(IsTexture);
+    INSTALL(TexImage2D);
     INSTALL(TexImage3D);
     INSTALL(BufferData);
     INSTALL(BufferStorage);
@@ -172,7 +175,7 @@ int spy_setup(void **state)
     INSTALL(DeleteSync);
     INSTALL(IsBuffer);
     INSTALL(IsSampler);
-    return 0;
+    return missing;
 }
 
 /* OpenGL cannot list its objects. Drivers give names counting up or fill the gaps, so the living

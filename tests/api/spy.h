@@ -1,5 +1,6 @@
 /* Stands between the library and its allocators, host and OpenGL, to count calls and to fail them.
- * The linker redirects plain functions here; GLEW's pointers are replaced by spy_install(). */
+ * The linker redirects functions here, and the loading of each context's table of OpenGL functions.
+ */
 #pragma once
 
 #include "gl/device.h"
@@ -14,9 +15,6 @@ typedef struct spy_state {
 } spy_state;
 
 extern spy_state spy;
-
-/* A cmocka group fixture, as support_setup(), that installs the spy. */
-int spy_setup(void **state);
 
 /* The OpenGL objects, fences and blocks of host memory that are alive. */
 long spy_census(void);

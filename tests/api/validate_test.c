@@ -100,7 +100,7 @@ static void impossible_contexts_name_their_field(void **state)
         texfft_context_desc desc;
     } cases[] = {
         {"flags", {.flags = 8}},
-        {"reserved", {.reserved = {[7] = 1}}},
+        {"reserved", {.reserved = {[6] = 1}}},
         {"limits.reserved", {.limits.reserved = {1}}},
         {"limits.gl_version", {.limits.gl_version = 21}},
         {"cache_directory is empty", {.flags = TEXFFT_CONTEXT_CACHE, .cache_directory = ""}},

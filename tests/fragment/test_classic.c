@@ -121,7 +121,6 @@ static void a_mixed_radix_plan_has_no_stages_to_show(void **state)
 }
 
 /* Stands in for a device on which interpolated stages cost nothing but give wrong results. */
-static PFNGLDRAWARRAYSINSTANCEDPROC real_draw;
 static int interpolated_draws;
 
 static void GLAPIENTRY clear_instead(GLenum mode, GLint first, GLsizei count, GLsizei instances)
@@ -136,10 +135,11 @@ static void balancing_rejects_fast_but_wrong_stages(void **state)
     texfft_plan_desc desc = classic_desc(TEXFFT_FORWARD, 0, 0);
     desc.schedule = TEXFFT_SCHEDULE_BALANCED;
     texfft_plan *plan;
-    real_draw = glDrawArraysInstanced;
-    glDrawArraysInstanced = clear_instead;
+    tf_gl *gl = &tf_context_device(*state)->gl;
+    const tf_gl real = *gl;
+    gl->DrawArraysInstanced = clear_instead;
     const texfft_status status = texfft_plan_create(*state, &plan, &desc);
-    glDrawArraysInstanced = real_draw;
+    *gl = real;
     assert_ok(status);
     assert_true(interpolated_draws > 0);
     assert_int_equal(texfft_plan_describe(plan)->switch_stage[0], Y_STAGES);

@@ -113,7 +113,7 @@ static void other_choices_give_the_same_result(void **state)
         if (row > 0)
             assert_at_most(support_error_floats(got, wanted, FLOATS), 5e-7);
         tf_fragment_plan_destroy(plan);
-        tf_trial_destroy(&problem, &operands);
+        tf_trial_destroy(&device->gl, &problem, &operands);
     }
     tf_state_leave(&host);
 }

@@ -140,7 +140,7 @@ static void trial_operands_fit_and_hold_noise(void **state)
     assert_int_equal(width, 7);
 
     const tf_operands made = operands;
-    tf_trial_destroy(&problem, &operands);
+    tf_trial_destroy(&device->gl, &problem, &operands);
     assert_false(glIsBuffer(made.input) || glIsTexture(made.output));
 }
 
@@ -151,9 +151,8 @@ static void count_run(void *runs)
 
 static void a_spent_budget_allows_one_timed_run(void **state)
 {
-    (void)state;
     int runs = 0;
-    assert_true(tf_trial_time(count_run, &runs, 0) >= 0);
+    assert_true(tf_trial_time(&tf_context_device(*state)->gl, count_run, &runs, 0) >= 0);
     assert_int_equal(runs, 2);
 }
 

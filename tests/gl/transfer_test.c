@@ -64,7 +64,7 @@ static void make_trip(trip t)
     assert_ok(tf_readback_start(device, &readback, buffer, region));
     assert_ok(tf_readback_finish(device, &readback, true));
     assert_true(memcmp(array, wanted, span) == 0);
-    tf_readback_destroy(&readback);
+    tf_readback_destroy(&device->gl, &readback);
 
     glDeleteBuffers(1, &buffer);
     if (!t.pinned)

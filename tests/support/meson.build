@@ -1,5 +1,4 @@
 support_dep = declare_dependency(
-  link_whole: static_library('support', 'dump.c', 'support.c',
+  link_with: static_library('support', 'support.c',
     dependencies: [test_deps, common_dep]),
-  link_args: '-Wl,--wrap=glewInit',
   dependencies: [test_deps, common_dep])

@@ -1,6 +1,7 @@
 /* What the test programs share. It includes cmocka. */
 #pragma once
 
+#include "common/opengl.h"
 #include "gl/device.h"
 
 #include <setjmp.h>
@@ -54,6 +55,3 @@ void support_fill_doubles(uint64_t *seed, double *values, size_t count);
 double support_error(const float *got, const double *wanted, size_t count);
 double support_error_floats(const float *got, const float *wanted, size_t count);
 double support_error_doubles(const double *got, const double *wanted, size_t count);
-
-/* In a program that links this library, every shader that reaches OpenGL is also written to the
- * folder named by TEXFFT_DUMP_SHADERS, as HASH.vert, HASH.frag or HASH.comp. No call is needed. */

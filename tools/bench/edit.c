@@ -2,6 +2,7 @@
  * default edge mode, with no drawing. Notches are timed apart, since they cost a second inverse. */
 #include "bench/bench.h"
 
+#include "common/opengl.h"
 #include "gl/state.h"
 #include "imaging/filter/session.h"
 #include "math/integer.h"

@@ -4,7 +4,7 @@
 
 #include "common/clock.h"
 
-#include <GL/glew.h>
+#include "common/opengl.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -4,7 +4,8 @@
 #include "common/clock.h"
 #include "math/integer.h"
 
-#include <GL/glew.h>
+#include "common/opengl.h"
+#include "gl/device.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,7 +56,7 @@ static texfft_status create_operand(const operands *state, texfft_storage storag
         glGenBuffers(1, &data->name);
         glBindBuffer(GL_COPY_WRITE_BUFFER, data->name);
         /* Storage that cannot be mapped stays in the GPU's own memory, even after a readback. */
-        if (GLEW_ARB_buffer_storage)
+        if (tf_context_device(state->settings.context)->buffer_storage)
             glBufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, contents, 0);
         else
             glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, contents, GL_STATIC_COPY);

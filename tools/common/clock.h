@@ -1,7 +1,7 @@
 /* The programs' stopwatch. */
 #pragma once
 
-#include "base/clock.h"
+#include "base/system.h"
 
 /* Seconds on a clock that never goes back. */
 static inline double common_seconds(void)

@@ -1,6 +1,8 @@
 # Without EGL, the programs take their context from a hidden window.
 hidden_window_dep = egl_dep.found() ? [] : dependency('glfw3')
 
+opengl_dep = dependency('gl')
+
 common_includes = include_directories('..')
 common_dep = declare_dependency(
   link_with: static_library('common', 'gpu.c', 'print.c',
@@ -8,7 +10,7 @@ common_dep = declare_dependency(
     include_directories: common_includes,
     dependencies: [internal_dep, hidden_window_dep]),
   include_directories: common_includes,
-  dependencies: [internal_dep, hidden_window_dep])
+  dependencies: [internal_dep, opengl_dep, hidden_window_dep])
 
 # The argument parser and manual generator of every program.
 arguments_dep = declare_dependency(

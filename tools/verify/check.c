@@ -6,7 +6,7 @@
 #include "verify/reference.h"
 #include "verify/rig.h"
 
-#include <GL/glew.h>
+#include "common/opengl.h"
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>

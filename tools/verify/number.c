@@ -1,7 +1,7 @@
 /* Converts between doubles and stored numbers on the CPU, so that no driver has a say in it. */
 #include "verify/number.h"
 
-#include <GL/glew.h>
+#include "common/opengl.h"
 #include <math.h>
 
 static const verify_format formats[] = {

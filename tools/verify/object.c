@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "math/integer.h"
 
-#include <GL/glew.h>
+#include "common/opengl.h"
 #include <stdlib.h>
 #include <string.h>
 

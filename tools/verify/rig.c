@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-#include <GL/glew.h>
+#include "common/opengl.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
 view_includes = include_directories('.')
+glew_dep = dependency('glew')
 
 # The editing state and the panes' shaders need no window, so their tests always run.
 view_parts_dep = declare_dependency(
@@ -19,9 +20,9 @@ view_parts_dep = declare_dependency(
       shader_dir / 'view/picture.glsl',
       shader_dir / 'view/spectrum.glsl',
       shader_dir / 'view/stage.glsl'),
-    dependencies: imaging_dep),
+    dependencies: [imaging_dep, glew_dep]),
   include_directories: view_includes,
-  dependencies: imaging_dep)
+  dependencies: [imaging_dep, glew_dep])
 
 view_glfw_dep = dependency('glfw3', version: '>=3.3', required: get_option('view'))
 # Dear ImGui promises no stable interface, so another version counts as absent.

@@ -5,6 +5,7 @@
 #include "math/integer.h"
 
 #define GLFW_INCLUDE_NONE
+#include <GL/glew.h>
 #include <GLFW/glfw3.h>
 
 #include <ctype.h>
@@ -180,6 +181,12 @@ texfft_status window_open(view_window *window, const view_options *options)
         return TF_FAIL(TEXFFT_ERROR_NO_GL, "the display offers no OpenGL 3.3 context; 'texfft "
                                            "filter' and 'texfft descreen' need no display");
     glfwMakeContextCurrent(window->handle);
+    /* On Wayland there is no GLX display, but every OpenGL function has been loaded by then. */
+    glewExperimental = GL_TRUE;
+    const GLenum loaded = glewInit();
+    if (loaded != GLEW_OK && loaded != GLEW_ERROR_NO_GLX_DISPLAY)
+        return TF_FAIL(TEXFFT_ERROR_NO_GL, "GLEW cannot load OpenGL: %s",
+                       glewGetErrorString(loaded));
     glfwSwapInterval(1);
     window->fixed_scale = options->scale.given ? options->scale.number : 0;
     window->fixed_size = options->size.given;

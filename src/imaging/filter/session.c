@@ -47,7 +47,7 @@ texfft_status imaging_session_create(imaging_session **session, texfft_context *
     imaging_session *made = calloc(1, sizeof *made);
     if (!made)
         return TF_OUT_OF_MEMORY();
-    glGenQueries(STAMPS, made->stamps);
+    tf_context_device(context)->gl.GenQueries(STAMPS, made->stamps);
     texfft_status status = imaging_create(&made->gpu, context, desc);
     if (status == TEXFFT_OK) {
         imaging *gpu = made->gpu;
@@ -74,7 +74,7 @@ void imaging_session_destroy(imaging_session *session)
 {
     if (!session)
         return;
-    glDeleteQueries(STAMPS, session->stamps);
+    session->gpu->device->gl.DeleteQueries(STAMPS, session->stamps);
     imaging_destroy(session->gpu);
     imaging_recipe_free(&session->recipe);
     free(session->analysis.values);
@@ -85,6 +85,7 @@ void imaging_session_destroy(imaging_session *session)
 
 static void forward(imaging_session *session, const imaging_recipe *recipe)
 {
+    const tf_gl *gl = &session->gpu->device->gl;
     imaging *gpu = session->gpu;
     const imaging_texture *source = &session->source;
     for (int i = 0; i < KEPT; i++) {
@@ -95,14 +96,14 @@ static void forward(imaging_session *session, const imaging_recipe *recipe)
     const imaging_repair repair = imaging_repair_create(gpu, recipe, source->size);
     session->placement = imaging_filter_placement(gpu, source->size, recipe->edge);
     imaging_plan_ahead(gpu, session->placement.size);
-    glQueryCounter(session->stamps[FORWARD_START], GL_TIMESTAMP);
+    gl->QueryCounter(session->stamps[FORWARD_START], GL_TIMESTAMP);
     for (int i = 0; i < source->channels && i < (source->alpha ? KEPT : SHOWN); i++) {
         const imaging_transformed channel = imaging_filter_forward(
             gpu, source, i < SHOWN ? i : source->channels - 1, &repair, session->placement);
         session->transformed[i].plane = imaging_hold(gpu, channel.plane);
         session->transformed[i].sum = imaging_hold(gpu, channel.sum);
     }
-    glQueryCounter(session->stamps[FORWARD_END], GL_TIMESTAMP);
+    gl->QueryCounter(session->stamps[FORWARD_END], GL_TIMESTAMP);
 }
 
 static imaging_filtered inverse(imaging *gpu, void *user, int channel)
@@ -114,6 +115,7 @@ static imaging_filtered inverse(imaging *gpu, void *user, int channel)
 
 texfft_status imaging_session_apply(imaging_session *session, const imaging_recipe *recipe)
 {
+    const tf_gl *gl = &session->gpu->device->gl;
     imaging *gpu = session->gpu;
     imaging_recipe copy;
     TF_TRY(imaging_recipe_check(recipe));
@@ -126,12 +128,12 @@ texfft_status imaging_session_apply(imaging_session *session, const imaging_reci
     session->recipe = copy;
     let_go(session, &session->gain_picture);
 
-    glQueryCounter(session->stamps[EDIT_START], GL_TIMESTAMP);
+    gl->QueryCounter(session->stamps[EDIT_START], GL_TIMESTAMP);
     session->gain = imaging_gain_create(gpu, recipe, session->mask, session->placement);
-    glQueryCounter(session->stamps[MASK_END], GL_TIMESTAMP);
+    gl->QueryCounter(session->stamps[MASK_END], GL_TIMESTAMP);
     imaging_each_channel_smoothed(gpu, &session->source, session->gain.response, recipe->smoothing,
                                   inverse, session, &session->result);
-    glQueryCounter(session->stamps[EDIT_END], GL_TIMESTAMP);
+    gl->QueryCounter(session->stamps[EDIT_END], GL_TIMESTAMP);
     const texfft_status status = imaging_end(gpu);
     session->applied = status == TEXFFT_OK;
     return status;
@@ -149,13 +151,14 @@ unsigned imaging_session_result(const imaging_session *session)
 
 bool imaging_session_times(imaging_session *session, bool wait, imaging_times *times)
 {
+    const tf_gl *gl = &session->gpu->device->gl;
     GLuint ready = 1;
     for (int i = 0; session->applied && !wait && ready && i < STAMPS; i++)
-        glGetQueryObjectuiv(session->stamps[i], GL_QUERY_RESULT_AVAILABLE, &ready);
+        gl->GetQueryObjectuiv(session->stamps[i], GL_QUERY_RESULT_AVAILABLE, &ready);
     if (session->applied && ready) {
         GLuint64 at[STAMPS];
         for (int i = 0; i < STAMPS; i++)
-            glGetQueryObjectui64v(session->stamps[i], GL_QUERY_RESULT, &at[i]);
+            gl->GetQueryObjectui64v(session->stamps[i], GL_QUERY_RESULT, &at[i]);
         session->times =
             (imaging_times){.forward = 1e-9 * (double)(at[FORWARD_END] - at[FORWARD_START]),
                             .mask = 1e-9 * (double)(at[MASK_END] - at[EDIT_START]),

@@ -223,7 +223,7 @@ static imaging_plane lucy_apply(imaging *gpu, const convolving *job, imaging_pla
                                  U_PLANE("coverage", job->coverage), U_SIZE("extent", extent)));
         imaging_give(gpu, previous);
         imaging_give(gpu, correction);
-        glFlush(); /* Short batches of work keep a driver's watchdog content. */
+        gpu->device->gl.Flush(); /* Short batches of work keep a driver's watchdog content. */
     }
     imaging_give(gpu, brightest);
     return estimate;

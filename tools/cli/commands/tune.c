@@ -1,5 +1,6 @@
 /* texfft tune: measures the candidate plans for a size, and leaves the best in the disk cache. */
 #include "common/arguments/value.h"
+#include "common/opengl.h"
 #include "gl/trial.h"
 #include "imaging/imaging.h"
 #include "math/integer.h"
@@ -94,7 +95,8 @@ static texfft_status time_plan(cli_session *session, const struct problem *probl
     *engine = texfft_plan_describe(t.plan)->engine;
     t.status = make_buffers(&t);
     if (t.status == TEXFFT_OK)
-        *seconds = tf_trial_time(execute, &t, TIMING_SECONDS);
+        *seconds = tf_trial_time(&tf_context_device(session->gpu.context)->gl, execute, &t,
+                                 TIMING_SECONDS);
     glDeleteBuffers(BUFFERS, t.buffers);
     texfft_plan_destroy(t.plan);
     return t.status;

@@ -5,6 +5,7 @@
 #include "gl/state.h"
 #include "gl/storage.h"
 
+#include <GL/glew.h>
 #include <stdlib.h>
 
 enum { MOST_STAGES = 10 }; /* Along one axis. More would not show on a screen. */

@@ -4,6 +4,8 @@
 #include "gl/device.h"
 #include "state/geometry.h"
 
+#include <GL/glew.h>
+
 /* Each is a file in shaders/view, which says what a request's fields mean to it. */
 typedef enum paint_kind {
     PAINT_PICTURE,
