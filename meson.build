@@ -25,10 +25,13 @@ shader_dir = meson.current_source_dir() / 'shaders'
 
 subdir('src')
 
-# As a subproject, texfft is the library alone.
-if get_option('programs') and not meson.is_subproject()
+# A wheel is the Python package alone. As a subproject, texfft is the library alone.
+if get_option('wheel')
+  subdir('src/python')
+elif get_option('programs') and not meson.is_subproject()
   subdir('src/io')
   subdir('src/imaging')
+  subdir('src/python')
   subdir('tools')
   subdir('tests')
 endif

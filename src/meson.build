@@ -24,6 +24,7 @@ library_deps = [cc.find_library('dl', required: false), egl_dep, math_dep, threa
 export_args = cc.get_supported_link_arguments(
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map')
 
+install_library = not get_option('wheel')
 libtexfft = both_libraries('texfft', library_sources,
   c_args: '-DTEXFFT_HAVE_EGL=@0@'.format(egl_dep.found().to_int()),
   include_directories: library_includes,
@@ -32,11 +33,12 @@ libtexfft = both_libraries('texfft', library_sources,
   link_args: export_args,
   link_depends: 'exports.map',
   version: meson.project_version(),
-  install: true)
-install_headers('include/texfft.h')
-
-import('pkgconfig').generate(libtexfft,
-  description: 'Fast Fourier transforms inside an OpenGL context')
+  install: install_library)
+if install_library
+  install_headers('include/texfft.h')
+  import('pkgconfig').generate(libtexfft,
+    description: 'Fast Fourier transforms inside an OpenGL context')
+endif
 
 # The public library, as its users see it.
 texfft_dep = declare_dependency(

@@ -19,6 +19,7 @@ check_packages=(
     libcmocka-dev libx11-dev xvfb xauth xdotool
     python3-numpy python3-scipy python3-skimage python3-tifffile python3-pil python3-png
     python3-astropy python3-matplotlib libtiff-tools imagemagick
+    python3-pytest python3-pip python3-venv python3-mesonpy patchelf python3-distributed
 )
 
 # Installs those of the named packages that are missing. Without apt it lists them and carries on.

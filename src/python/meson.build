@@ -1,0 +1,7 @@
+# The package is laid out in the build folder too, so that src/python there can go on PYTHONPATH.
+bridge_sources = files(
+  'bridge/device.c',
+  'bridge/mirror.c',
+  'bridge/plan.c',
+)
+subdir('texfft')

@@ -1,0 +1,84 @@
+"""The package's own copy of the C library, and the declarations of bridge/bridge.h."""
+import ctypes
+import enum
+import functools
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_void_p
+from pathlib import Path
+from typing import Any
+
+
+class Kind(enum.IntEnum):
+    """texfft_kind. Types 2 to 4 of the DCT and the DST follow type 1."""
+
+    FORWARD = 0
+    INVERSE = 1
+    REAL_TO_COMPLEX = 2
+    COMPLEX_TO_REAL = 3
+    DCT1 = 6
+    DST1 = 10
+
+
+class Norm(enum.IntEnum):
+    """texfft_norm."""
+
+    BACKWARD = 0
+    ORTHO = 1
+    FORWARD = 2
+    NONE = 3
+
+
+class DeviceError(RuntimeError):
+    """There is no usable device: none was found, it was reset, or this is a child of fork."""
+
+    __module__ = "texfft"
+
+
+# By texfft_status.
+_ERRORS: dict[int, type[Exception]] = {
+    2: ValueError, 3: NotImplementedError, 4: DeviceError, 5: MemoryError, 6: DeviceError,
+}
+
+
+class DeviceInfo(ctypes.Structure):
+    """The start of texfft_device_info."""
+
+    _fields_ = [("vendor", c_char_p), ("renderer", c_char_p), ("version", c_char_p),
+                ("software", c_bool), ("compute", c_bool), ("double_precision", c_bool)]
+
+
+# A python_problem is eight numbers, and five more for each axis.
+Problem = c_size_t * (8 + 5 * 3)
+
+_FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    # The result, then the arguments.
+    "version": (c_char_p,),
+    "last_error": (c_char_p,),
+    "device_count": (c_int,),
+    "python_open": (c_int, POINTER(c_void_p), c_int),
+    "python_close": (None, c_void_p),
+    "python_describe": (POINTER(DeviceInfo), c_void_p),
+    "python_plan": (c_int, c_void_p, Problem, POINTER(c_void_p), POINTER(c_size_t)),
+    "python_destroy_plan": (None, c_void_p, c_void_p),
+    "python_execute": (c_int, c_void_p, c_void_p, c_void_p, c_void_p),
+    "python_mirror": (None, c_void_p, c_size_t, POINTER(c_size_t), POINTER(c_bool), c_bool, c_bool),
+}
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    """Loads the library at its first use. ctypes releases the GIL during every call."""
+    try:
+        loaded = ctypes.CDLL(str(Path(__file__).with_name("libtexfft.abi3.so")))
+    except OSError as error:
+        raise DeviceError(f"texfft's library cannot be loaded: {error}") from error
+    for name, (result, *arguments) in _FUNCTIONS.items():
+        function = getattr(loaded, "texfft_" + name)
+        function.restype, function.argtypes = result, arguments
+    return loaded
+
+
+def check(status: int) -> None:
+    """Raises what a failed call's status stands for."""
+    if status:
+        message = library().texfft_last_error().decode(errors="replace")
+        raise _ERRORS.get(status, RuntimeError)(message)
