@@ -6,6 +6,7 @@ uniform ivec2 size;
 uniform ivec2 origin; // The source's pixel that lands on (0, 0).
 uniform ivec2 frame;  // The part of the target round which the margin is shared out.
 uniform int edge;
+uniform float outside; // What a zero edge holds.
 uniform bool fold; // Even pixels first, then odd ones backwards: see cosine.glsl.
 
 const int MIRROR = 0, CLAMP = 1, ZERO = 2, WRAP = 3;
@@ -16,7 +17,7 @@ vec4 pixel(ivec2 p)
     ivec2 inside = clamp(p, ivec2(0), size - 1);
     if (inside != p) {
         if (edge == ZERO)
-            return vec4(0.0);
+            return real(outside);
         ivec2 q = modulo(p, edge == WRAP ? size : 2 * size);
         if (edge != CLAMP)
             inside = min(q, 2 * size - 1 - q);

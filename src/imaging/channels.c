@@ -41,7 +41,8 @@ imaging_texture imaging_texture_like(imaging *gpu, const imaging_picture *pictur
                                   "the picture has %zu channels, but 1 to %d can be filtered",
                                   picture->channels, IMAGING_MAX_CHANNELS));
     if (imaging_ok(gpu) && (unsigned)picture->sample > IMAGING_FLOAT32)
-        imaging_note(gpu, TF_FAIL(TEXFFT_ERROR_INVALID, "the picture's sample type is unknown"));
+        imaging_note(gpu,
+                     TF_FAIL(TEXFFT_ERROR_INVALID, "a texture cannot hold the picture's samples"));
     if (!imaging_ok(gpu))
         return texture;
     texture.channels = (int)picture->channels;
@@ -78,6 +79,13 @@ imaging_texture imaging_upload_subject(imaging *gpu, const imaging_picture *pict
     return imaging_upload(gpu, picture);
 }
 
+imaging_texture imaging_upload_work(imaging *gpu, const imaging_work *work)
+{
+    imaging_texture texture = imaging_upload_subject(gpu, &work->source);
+    texture.units = &work->units;
+    return texture;
+}
+
 void imaging_download(imaging *gpu, const imaging_texture *texture, const imaging_picture *picture)
 {
     if (imaging_ok(gpu) && imaging_note(gpu, tf_device_check(gpu->device, "filtering a picture")))
@@ -105,6 +113,21 @@ static void luminance_weights(int colours, float weights[4])
         weights[i] = colours == 3 ? rec709[i] : 1.0F / (float)used;
 }
 
+double imaging_zero_level(const imaging_texture *source, int channel)
+{
+    const imaging_units *units = source->units;
+    if (!units || source->alpha)
+        return 0;
+    if (channel != IMAGING_LUMINANCE)
+        return -units->offset[channel] / units->scale;
+    float weights[4] = {0};
+    luminance_weights(source->channels, weights);
+    double level = 0;
+    for (int i = 0; i < 4; i++)
+        level -= weights[i] * (units->offset[i] / units->scale);
+    return level;
+}
+
 imaging_plane imaging_load(imaging *gpu, const imaging_texture *source, int channel,
                            imaging_placement placement)
 {
@@ -126,12 +149,13 @@ imaging_plane imaging_load(imaging *gpu, const imaging_texture *source, int chan
                  U_VEC4("opacity_weights", 1, opacity_weights), U_SIZE("size", source->size),
                  U_SIZE("frame", frame),
                  U_IVEC2("origin", placement.origin[0], placement.origin[1]),
-                 U_INT("edge", placement.edge), U_INT("fold", placement.fold)));
+                 U_INT("edge", placement.edge), U_FLOAT("outside", placement.outside),
+                 U_INT("fold", placement.fold)));
 }
 
 imaging_plane imaging_place(imaging *gpu, imaging_plane plane, imaging_placement placement)
 {
-    const imaging_texture source = {plane.size, 1, IMAGING_FLOAT32, false, {plane}};
+    const imaging_texture source = {plane.size, 1, IMAGING_FLOAT32, .layers = {plane}};
     const imaging_plane placed = imaging_load(gpu, &source, 0, placement);
     imaging_give(gpu, plane);
     return placed;
@@ -156,8 +180,8 @@ static void store(imaging *gpu, imaging_filtered filtered, imaging_plane opacity
 
 imaging_plane imaging_assemble(imaging *gpu, imaging_filtered filtered, imaging_size size)
 {
-    const imaging_texture plain = {
-        size, 1, IMAGING_FLOAT32, false, {imaging_take(gpu, TEXFFT_R32F, size)}};
+    const imaging_texture plain = {size, 1, IMAGING_FLOAT32,
+                                   .layers = {imaging_take(gpu, TEXFFT_R32F, size)}};
     store(gpu, filtered, none, &plain, 0);
     return plain.layers[0];
 }

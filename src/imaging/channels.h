@@ -2,8 +2,7 @@
 #pragma once
 
 #include "imaging/gpu.h"
-
-enum { IMAGING_MAX_CHANNELS = 256 };
+#include "imaging/values.h"
 
 typedef struct imaging_texture {
     imaging_size size;
@@ -11,6 +10,7 @@ typedef struct imaging_texture {
     imaging_sample sample;
     bool alpha;
     imaging_plane layers[IMAGING_MAX_CHANNELS / 4]; /* Four channels each. */
+    const imaging_units *units;                     /* Borrowed. Null means no offset or scale. */
 } imaging_texture;
 
 static inline int imaging_texture_colours(const imaging_texture *texture)
@@ -33,6 +33,9 @@ imaging_texture imaging_upload(imaging *gpu, const imaging_picture *picture);
 /* The upload of the picture that a job is about. */
 imaging_texture imaging_upload_subject(imaging *gpu, const imaging_picture *picture);
 
+/* The same for a work's source, with its units. */
+imaging_texture imaging_upload_work(imaging *gpu, const imaging_work *work);
+
 /* `picture` is the one that the texture was shaped like. Nothing is written after a failure. */
 void imaging_download(imaging *gpu, const imaging_texture *texture, const imaging_picture *picture);
 
@@ -47,10 +50,14 @@ typedef struct imaging_placement {
     imaging_size frame; /* The margin is shared out round this. Zero means the picture. */
     int origin[2];      /* The picture's x and y at the plane's origin. */
     imaging_edge edge;
-    bool fold; /* In the order that a cosine transform needs. */
+    float outside; /* What a zero edge holds: see imaging_zero_level(). */
+    bool fold;     /* In the order that a cosine transform needs. */
 } imaging_placement;
 
 enum { IMAGING_LUMINANCE = -1 }; /* As a channel. */
+
+/* The working value of a channel that stands for zero. */
+double imaging_zero_level(const imaging_texture *source, int channel);
 
 imaging_plane imaging_load(imaging *gpu, const imaging_texture *source, int channel,
                            imaging_placement placement);

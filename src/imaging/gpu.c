@@ -59,6 +59,10 @@ void imaging_begin(imaging *gpu)
     const bool compute = gpu->desc.engine == TEXFFT_ENGINE_COMPUTE;
     tf_state_enter(gpu->device, TF_STATE_ALL & ~(compute ? TF_STATE_DRAW : compute_only),
                    &gpu->host_state);
+    /* The host may still be drawing from a plane, and a store waits for that only after a barrier.
+     * Each pass ends with one for the next. */
+    if (compute)
+        gpu->device->gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     gpu->status = TEXFFT_OK;
     gpu->job++;
 }

@@ -1,9 +1,11 @@
 imaging_sources = files(
   'channels.c',
+  'gaps.c',
   'gpu.c',
   'pass.c',
   'texels.c',
   'transform.c',
+  'values.c',
 )
 foreach shader : [
   'common.glsl',

@@ -128,14 +128,18 @@ static void transfer(const request *job, const char *key, imaging_picture *pictu
     const json_t *item = json_object_get(job->in, key);
     if (!item)
         return;
-    *picture = (imaging_picture){(size_t)number(item, "width"),
-                                 (size_t)number(item, "height"),
-                                 (size_t)number(item, "channels"),
-                                 (imaging_sample)number(item, "sample"),
-                                 flag(item, "alpha"),
-                                 picture->data};
-    const size_t bytes = picture->width * picture->height * picture->channels *
-                         imaging_sample_bytes(picture->sample);
+    *picture = (imaging_picture){.width = (size_t)number(item, "width"),
+                                 .height = (size_t)number(item, "height"),
+                                 .channels = (size_t)number(item, "channels"),
+                                 .sample = (imaging_sample)number(item, "sample"),
+                                 .alpha = flag(item, "alpha"),
+                                 .data = picture->data,
+                                 .depth = (size_t)number(item, "depth"),
+                                 .counts = flag(item, "counts"),
+                                 .keep_gaps = flag(item, "keep_gaps"),
+                                 .black = number(item, "black"),
+                                 .white = number(item, "white")};
+    const size_t bytes = imaging_picture_bytes(picture);
     if (!write)
         picture->data = malloc(bytes);
     FILE *file = fopen(json_string_value(json_object_get(item, "path")), write ? "wb" : "rb");

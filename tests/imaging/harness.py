@@ -12,7 +12,7 @@ from scipy import ndimage
 
 EDGES = ['mirror', 'clamp', 'zero', 'wrap']
 SCIPY_MODES = dict(zip(EDGES, ['reflect', 'nearest', 'constant', 'wrap']))
-SAMPLES = [np.dtype(name) for name in ('uint8', 'uint16', 'float32')]
+SAMPLES = [np.dtype(name) for name in ('uint8', 'uint16', 'float32', 'float64')]
 
 
 class Refused(Exception):
@@ -31,21 +31,24 @@ class Driver:
         self.folder.cleanup()
         assert self.process.returncode == 0, 'the driver failed'
 
-    def send(self, name, pixels, alpha):
-        pixels = np.asarray(pixels, pixels.dtype if pixels.dtype in SAMPLES else np.float32)
+    def send(self, name, pixels, alpha, doubles=False, **meaning):
+        if pixels.dtype not in (SAMPLES if doubles else SAMPLES[:-1]):
+            pixels = pixels.astype(np.float32)
         path = os.path.join(self.folder.name, name)
         pixels.tofile(path)
         height, width, channels = np.atleast_3d(pixels).shape
         return dict(path=path, width=width, height=height, channels=channels, alpha=alpha,
-                    sample=SAMPLES.index(pixels.dtype))
+                    sample=SAMPLES.index(pixels.dtype), **meaning)
 
     def call(self, command, source, other=None, shape=None, dtype='float32', alpha=False,
-             edge='mirror', **values):
-        """Returns the result, and keeps the rest of the answer in self.answer."""
+             edge='mirror', meaning=None, **values):
+        """Returns the result, and keeps the rest of the answer in self.answer. `meaning` holds more
+        fields of both pictures, and `doubles` to send those unnarrowed."""
+        meaning = meaning or {}
         blank = np.full(shape or source.shape, 77, dtype)
         request = dict(values, command=command, edge=EDGES.index(edge),
-                       source=self.send('source', source, alpha),
-                       result=self.send('result', blank, alpha))
+                       source=self.send('source', source, alpha, **meaning),
+                       result=self.send('result', blank, alpha, **meaning))
         if other is not None:
             request['other'] = self.send('other', other, False)
         print(json.dumps(request), file=self.process.stdin, flush=True)

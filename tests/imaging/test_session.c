@@ -17,11 +17,11 @@ static void read_texture(unsigned texture, GLenum layout, GLenum type, void *pix
 
 static void check_edits(texfft_context *context, const imaging_desc *desc)
 {
-    static uint8_t pixels[4 * PIXELS], shown[4 * PIXELS], saved[4 * PIXELS], wanted[4 * PIXELS];
+    static uint8_t pixels[4 * PIXELS], shown[4 * PIXELS], wanted[4 * PIXELS];
     uint64_t seed = 1;
     for (size_t i = 0; i < sizeof pixels; i++)
         pixels[i] = (uint8_t)(100 + support_random_below(&seed, 156));
-    imaging_picture picture = {WIDTH, HEIGHT, 4, IMAGING_UINT8, true, pixels};
+    imaging_picture picture = {WIDTH, HEIGHT, 4, IMAGING_UINT8, true, .data = pixels};
     imaging *gpu;
     imaging_session *session;
     imaging_recipe recipe = {0};
@@ -40,11 +40,8 @@ static void check_edits(texfft_context *context, const imaging_desc *desc)
         assert_ok(imaging_session_apply(session, &recipe));
         read_texture(imaging_session_result(session), GL_RGBA, GL_UNSIGNED_BYTE, shown);
         imaging_picture result = picture;
-        result.data = saved;
-        assert_ok(imaging_session_read(session, &recipe, &result));
         result.data = wanted;
         assert_ok(imaging_filter(gpu, &picture, &recipe, NULL, &result));
-        assert_memory_equal(saved, wanted, sizeof wanted);
         assert_memory_not_equal(wanted, pixels, sizeof wanted);
         for (size_t i = 0; i < sizeof wanted; i++)
             assert_at_most(abs(shown[i] - wanted[i]), recipe.edge == IMAGING_EDGE_WRAP);
@@ -77,7 +74,7 @@ static imaging_session *open_wave(texfft_context *context, double fx, double fy)
     imaging_session *session;
     assert_ok(imaging_session_create(
         &session, context, NULL,
-        &(imaging_picture){WIDTH, HEIGHT, 1, IMAGING_FLOAT32, false, pixels}, NULL));
+        &(imaging_picture){WIDTH, HEIGHT, 1, IMAGING_FLOAT32, false, .data = pixels}, NULL));
     return session;
 }
 

@@ -109,7 +109,7 @@ static void each_stage_follows_from_its_lookup_texture(void **state)
     view_painter painter;
     view_butterflies butterflies = {0};
     painter_create(&painter, *state);
-    const imaging_picture page = {11, 5, 1, IMAGING_FLOAT32, false, samples};
+    const imaging_picture page = {11, 5, 1, IMAGING_FLOAT32, false, .data = samples};
     assert_ok(butterflies_load(&butterflies, *state, &page, (double[]){0, 1}));
 
     for (int count = 1; count <= STAGES; count++) {

@@ -43,7 +43,15 @@ imaging_plane imaging_upload_mask(imaging *gpu, const imaging_picture *mask)
 {
     if (!mask)
         return (imaging_plane){0};
-    const imaging_texture texture = imaging_upload(gpu, mask);
+    imaging_picture gains = *mask;
+    gains.counts = false;
+    imaging_work work;
+    if (!imaging_note(gpu,
+                      imaging_normalise(&work, &gains, NULL,
+                                        (imaging_needs){.units = &(imaging_units){.scale = 1}})))
+        return (imaging_plane){0};
+    const imaging_texture texture = imaging_upload(gpu, &work.source);
+    imaging_denormalise(&work, TEXFFT_OK);
     return imaging_load_plain(gpu, &texture, IMAGING_LUMINANCE);
 }
 
@@ -105,6 +113,7 @@ static imaging_transformed prepare(imaging *gpu, const imaging_texture *source, 
 {
     if (!imaging_repair_needed(repair) && !has_margin(placement.edge))
         return (imaging_transformed){.plane = imaging_load(gpu, source, channel, placement)};
+    placement.outside = (float)imaging_zero_level(source, channel);
     imaging_transformed result = {.plane = imaging_load_plain(gpu, source, channel)};
     result.plane = imaging_repair_plane(gpu, repair, result.plane);
     if (has_margin(placement.edge))
@@ -215,12 +224,29 @@ void imaging_filter_texture(imaging *gpu, const imaging_texture *source,
     imaging_download(gpu, &target, result);
 }
 
+/* The pictures are the work's own. */
+static texfft_status filter_work(imaging *gpu, const imaging_work *work,
+                                 const imaging_recipe *recipe, const imaging_picture *mask)
+{
+    imaging_begin(gpu);
+    const imaging_texture texture = imaging_upload_work(gpu, work);
+    imaging_filter_texture(gpu, &texture, recipe, imaging_upload_mask(gpu, mask), &work->result);
+    return imaging_end(gpu);
+}
+
 texfft_status imaging_filter(imaging *gpu, const imaging_picture *source,
                              const imaging_recipe *recipe, const imaging_picture *mask,
                              const imaging_picture *result)
 {
-    imaging_begin(gpu);
-    const imaging_texture texture = imaging_upload_subject(gpu, source);
-    imaging_filter_texture(gpu, &texture, recipe, imaging_upload_mask(gpu, mask), result);
-    return imaging_end(gpu);
+    TF_TRY(imaging_recipe_check(recipe));
+    const imaging_needs needs = {.pedestal = !recipe->unclip,
+                                 .levels = imaging_recipe_has_levels(recipe),
+                                 .rescales =
+                                     recipe->drop_mean && source->sample >= IMAGING_FLOAT32};
+    imaging_work work;
+    TF_TRY(imaging_normalise(&work, source, result, needs));
+    const texfft_status status = filter_work(gpu, &work, recipe, mask);
+    if (recipe->drop_mean)
+        work.units = (imaging_units){.scale = work.units.scale};
+    return imaging_denormalise(&work, status);
 }

@@ -319,6 +319,14 @@ bool imaging_recipe_equal(const imaging_recipe *a, const imaging_recipe *b)
     return same;
 }
 
+bool imaging_recipe_has_levels(const imaging_recipe *recipe)
+{
+    bool steady = false;
+    for (size_t i = 0; i < recipe->notch_count; i++)
+        steady |= recipe->notches[i].steady;
+    return steady || recipe->unclip || recipe->despeckle || recipe->smoothing.level > 0;
+}
+
 bool imaging_recipe_is_empty(const imaging_recipe *recipe)
 {
     return imaging_recipe_equal(recipe, &(imaging_recipe){.edge = recipe->edge});

@@ -134,6 +134,9 @@ bool imaging_recipe_equal(const imaging_recipe *a, const imaging_recipe *b);
 /* Whether it passes everything. */
 bool imaging_recipe_is_empty(const imaging_recipe *recipe);
 
+/* Whether a step compares samples with a threshold, so that the result depends on their scale. */
+bool imaging_recipe_has_levels(const imaging_recipe *recipe);
+
 /* Names the first value that is out of range. Filtering and writing call it themselves. */
 texfft_status imaging_recipe_check(const imaging_recipe *recipe);
 

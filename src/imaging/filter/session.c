@@ -16,7 +16,8 @@ enum { FORWARD_START, FORWARD_END, EDIT_START, MASK_END, EDIT_END, STAMPS };
 struct imaging_session {
     imaging *gpu;
     imaging_texture source, result;
-    imaging_plane mask;
+    imaging_units units;
+    imaging_plane mask, gaps;
 
     bool applied;          /* The fields below hold for `recipe`. */
     imaging_recipe recipe; /* The last one applied. */
@@ -39,6 +40,42 @@ static void let_go(imaging_session *session, imaging_plane *plane)
     *plane = (imaging_plane){0};
 }
 
+static texfft_status upload(imaging_session *session, const imaging_work *work,
+                            const imaging_picture *mask)
+{
+    imaging *gpu = session->gpu;
+    imaging_begin(gpu);
+    session->units = work->units;
+    session->source = imaging_upload_subject(gpu, &work->source);
+    session->source.units = &session->units;
+    for (int layer = 0; layer < imaging_texture_layers(&session->source); layer++)
+        imaging_hold(gpu, session->source.layers[layer]);
+    /* Starting as a copy makes the texture's unused channels those of the picture's. */
+    session->result = imaging_upload(gpu, &work->source);
+    session->result.channels = session->result.channels < SHOWN ? session->result.channels : SHOWN;
+    imaging_hold(gpu, session->result.layers[0]);
+    session->mask = imaging_hold(gpu, imaging_upload_mask(gpu, mask));
+    if (work->missing) {
+        imaging_picture gaps = work->source;
+        gaps.sample = IMAGING_UINT8;
+        gaps.data = work->missing;
+        session->gaps = imaging_hold(gpu, imaging_upload(gpu, &gaps).layers[0]);
+    }
+    const texfft_status status = imaging_end(gpu);
+    imaging_trim(gpu);
+    return status;
+}
+
+/* Any recipe may follow, so the working values are those that every one can use. */
+static texfft_status open_picture(imaging_session *session, const imaging_picture *picture,
+                                  const imaging_picture *mask)
+{
+    imaging_work work;
+    TF_TRY(
+        imaging_normalise(&work, picture, NULL, (imaging_needs){.pedestal = true, .levels = true}));
+    return imaging_denormalise(&work, upload(session, &work, mask));
+}
+
 texfft_status imaging_session_create(imaging_session **session, texfft_context *context,
                                      const imaging_desc *desc, const imaging_picture *picture,
                                      const imaging_picture *mask)
@@ -49,20 +86,8 @@ texfft_status imaging_session_create(imaging_session **session, texfft_context *
         return TF_OUT_OF_MEMORY();
     tf_context_device(context)->gl.GenQueries(STAMPS, made->stamps);
     texfft_status status = imaging_create(&made->gpu, context, desc);
-    if (status == TEXFFT_OK) {
-        imaging *gpu = made->gpu;
-        imaging_begin(gpu);
-        made->source = imaging_upload_subject(gpu, picture);
-        for (int layer = 0; layer < imaging_texture_layers(&made->source); layer++)
-            imaging_hold(gpu, made->source.layers[layer]);
-        /* Starting as a copy makes the texture's unused channels those of the picture's. */
-        made->result = imaging_upload(gpu, picture);
-        made->result.channels = made->result.channels < SHOWN ? made->result.channels : SHOWN;
-        imaging_hold(gpu, made->result.layers[0]);
-        made->mask = imaging_hold(gpu, imaging_upload_mask(gpu, mask));
-        status = imaging_end(gpu);
-        imaging_trim(gpu);
-    }
+    if (status == TEXFFT_OK)
+        status = open_picture(made, picture, mask);
     if (status == TEXFFT_OK)
         *session = made;
     else
@@ -149,6 +174,17 @@ unsigned imaging_session_result(const imaging_session *session)
     return session->applied ? session->result.layers[0].name : 0;
 }
 
+unsigned imaging_session_gaps(const imaging_session *session)
+{
+    return session->gaps.name;
+}
+
+imaging_units imaging_session_units(const imaging_session *session, bool of_result)
+{
+    return of_result && session->recipe.drop_mean ? (imaging_units){.scale = session->units.scale}
+                                                  : session->units;
+}
+
 bool imaging_session_times(imaging_session *session, bool wait, imaging_times *times)
 {
     const tf_gl *gl = &session->gpu->device->gl;
@@ -216,7 +252,10 @@ texfft_status imaging_session_gain(imaging_session *session, unsigned *texture)
 
 imaging_bin imaging_session_probe(const imaging_session *session, imaging_point at)
 {
-    return imaging_probe(&session->analysis, at);
+    imaging_bin bin = imaging_probe(&session->analysis, at);
+    bin.real *= session->units.scale;
+    bin.imag *= session->units.scale;
+    return bin;
 }
 
 imaging_point imaging_session_snap(const imaging_session *session, imaging_point near, double reach)
@@ -235,14 +274,6 @@ texfft_status imaging_session_descreen(imaging_session *session, double strength
     if (status != TEXFFT_OK)
         imaging_recipe_free(recipe);
     return status;
-}
-
-texfft_status imaging_session_read(imaging_session *session, const imaging_recipe *recipe,
-                                   const imaging_picture *result)
-{
-    imaging_begin(session->gpu);
-    imaging_filter_texture(session->gpu, &session->source, recipe, session->mask, result);
-    return imaging_end(session->gpu);
 }
 
 texfft_engine imaging_session_engine(const imaging_session *session)

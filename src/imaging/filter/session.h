@@ -5,6 +5,7 @@
 #pragma once
 
 #include "imaging/imaging.h"
+#include "imaging/values.h"
 
 typedef struct imaging_session imaging_session;
 
@@ -27,6 +28,12 @@ texfft_status imaging_session_apply(imaging_session *session, const imaging_reci
 unsigned imaging_session_picture(const imaging_session *session);
 unsigned imaging_session_result(const imaging_session *session);
 
+/* Those two hold working values, with the gaps filled. This says what they stand for. */
+imaging_units imaging_session_units(const imaging_session *session, bool of_result);
+
+/* Like the picture's texture, but above zero just where a sample is missing. 0 if none is. */
+unsigned imaging_session_gaps(const imaging_session *session);
+
 /* R32F of the picture's size, centred as an imaging_view: the levels of the picture's spectrum. It
  * is redrawn only when `view` changes, and transformed again only when its window does. */
 texfft_status imaging_session_spectrum(imaging_session *session, const imaging_view *view,
@@ -42,11 +49,9 @@ imaging_bin imaging_session_probe(const imaging_session *session, imaging_point 
 imaging_point imaging_session_snap(const imaging_session *session, imaging_point near,
                                    double reach);
 
-/* As imaging_descreen(), and as imaging_filter() with exactly its pixels. */
+/* As imaging_descreen(). */
 texfft_status imaging_session_descreen(imaging_session *session, double strength,
                                        imaging_recipe *recipe, imaging_findings *findings);
-texfft_status imaging_session_read(imaging_session *session, const imaging_recipe *recipe,
-                                   const imaging_picture *result);
 
 /* GPU seconds, over all channels, of the last forward transform and of the last edit's two parts.
  */

@@ -29,6 +29,7 @@ typedef struct imaging_analysis {
     imaging_plane plane; /* Half of the spectrum, */
     float *values;       /* and the host's copy of it, which the caller frees. */
     double white, knee;  /* The automatic contrast, as magnitudes. */
+    double pedestal;     /* The level that was added after the transform. */
 } imaging_analysis;
 
 imaging_analysis imaging_analyse(imaging *gpu, const imaging_texture *source,

@@ -8,6 +8,7 @@ foreach shader : [
   'boundary.glsl',
   'centre.glsl',
   'levels.glsl',
+  'pedestal.glsl',
   'periodic.glsl',
   'window.glsl',
 ]

@@ -5,6 +5,7 @@
 #include "accumulate.glsl.h"
 #include "boundary.glsl.h"
 #include "levels.glsl.h"
+#include "pedestal.glsl.h"
 #include "periodic.glsl.h"
 #include "window.glsl.h"
 
@@ -99,7 +100,8 @@ static void choose_contrast(imaging_analysis *analysis, const float *values, siz
 
     /* The rounding error of an even picture is not worth magnifying. */
     const double mean = sqrt(power_at(values, parts, 0));
-    analysis->white = sqrt(strongest) > 1e-6 * mean ? sqrt(strongest) : mean > 0 ? mean : 1;
+    const double noise = analysis->pedestal != 0 ? 0 : 1e-6 * mean;
+    analysis->white = sqrt(strongest) > noise ? sqrt(strongest) : mean > 0 ? mean : 1;
     analysis->knee = fmax(0.5 * sample[SAMPLES / 2], 1e-5 * analysis->white);
 }
 
@@ -116,6 +118,14 @@ static imaging_analysis transform(imaging *gpu, const imaging_texture *source,
         analysis.plane = periodic_spectrum(gpu, plane);
     else
         analysis.plane = imaging_forward(gpu, plane);
+    analysis.pedestal = -imaging_zero_level(source, IMAGING_LUMINANCE);
+    if (analysis.pedestal != 0)
+        imaging_replace(
+            gpu, &analysis.plane,
+            imaging_map(gpu, embedded_pedestal_glsl, TEXFFT_RG32F, analysis.plane.size,
+                        UNIFORMS(U_PLANE("spectrum", analysis.plane), U_SIZE("size", plane.size),
+                                 U_FLOAT("level", analysis.pedestal),
+                                 U_INT("hann", window == IMAGING_WINDOW_HANN))));
     return analysis;
 }
 
@@ -171,12 +181,11 @@ static imaging_profile measure_profile(imaging *gpu, const imaging_analysis *ana
     return profile;
 }
 
-texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,
-                               const imaging_view *view, const imaging_picture *result,
-                               imaging_profile *profile)
+static texfft_status show(imaging *gpu, const imaging_work *work, const imaging_view *view,
+                          const imaging_picture *result, imaging_profile *profile)
 {
     imaging_begin(gpu);
-    const imaging_texture texture = imaging_upload_subject(gpu, source);
+    const imaging_texture texture = imaging_upload_work(gpu, work);
     imaging_analysis analysis = transform(gpu, &texture, view->window);
     /* Magnitudes are all that the host needs, and take half the memory. */
     const imaging_plane plane = hypotenuse(gpu, (imaging_plane){0}, analysis.plane);
@@ -184,8 +193,6 @@ texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,
     imaging_give(gpu, plane);
     if (magnitudes)
         choose_contrast(&analysis, magnitudes, 1);
-    if (profile)
-        *profile = (imaging_profile){0};
     if (profile && magnitudes)
         *profile = measure_profile(gpu, &analysis, magnitudes, view->window);
     free(magnitudes);
@@ -193,7 +200,30 @@ texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,
         const imaging_size size = imaging_checked_size(gpu, result->width, result->height);
         imaging_download_plane(gpu, imaging_draw_levels(gpu, &analysis, view, size), result);
     }
-    const texfft_status status = imaging_end(gpu);
+    return imaging_end(gpu);
+}
+
+static texfft_status scale_profile(imaging_profile *profile, double scale)
+{
+    for (size_t i = 0; i < profile->count; i++) {
+        profile->power[i] = profile->power[i] * scale * scale;
+        if (!isfinite(profile->power[i]))
+            return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "the power overflows double precision");
+    }
+    return TEXFFT_OK;
+}
+
+texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,
+                               const imaging_view *view, const imaging_picture *result,
+                               imaging_profile *profile)
+{
+    if (profile)
+        *profile = (imaging_profile){0};
+    imaging_work work;
+    TF_TRY(imaging_normalise(&work, source, NULL, (imaging_needs){.pedestal = true}));
+    texfft_status status = imaging_denormalise(&work, show(gpu, &work, view, result, profile));
+    if (profile && status == TEXFFT_OK)
+        status = scale_profile(profile, work.units.scale);
     if (profile && status != TEXFFT_OK) {
         free(profile->power);
         *profile = (imaging_profile){0};

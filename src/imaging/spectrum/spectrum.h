@@ -31,7 +31,7 @@ typedef struct imaging_view {
     double exposure; /* In stops. Zero is the automatic contrast, and more is brighter. */
 } imaging_view;
 
-/* One value of a spectrum, scaled as numpy.fft.fft2 of samples from 0 to 1. */
+/* One value of a spectrum, as numpy.fft.fft2 of what the samples stand for. */
 typedef struct imaging_bin {
     double fx, fy; /* Of the bin itself. */
     double real, imag;
