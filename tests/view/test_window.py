@@ -197,6 +197,32 @@ class Editing(OnDisplay):
         self.texfft("descreen", "wavy.png", "wanted.png")
         np.testing.assert_array_equal(self.pixels("old.png"), self.pixels("wanted.png"))
 
+    def test_a_folder_of_scans_shares_its_notches(self):
+        scans = self.folder / "scans"
+        scans.mkdir()
+        for name in ("a.png", "c.png"):
+            (scans / name).write_bytes((self.folder / "wavy.png").read_bytes())
+        (scans / "b.txt").write_text("Not a picture.")
+        window = self.open("scans/a.png")
+        window.click(window.point(*WAVE))
+        window.expect("edit: add a notch")
+        window.enter_path("ctrl+s", "0.png")  # A bare name goes beside the picture.
+        window.expect("Saved scans/0.png")
+        window.keys("k", "ctrl+Right")
+        window.expect("opened c.png")
+        window.enter_path("ctrl+s", "../kept.png")
+        window.expect("Saved")
+        window.keys("ctrl+Right")
+        window.expect("the last picture")
+        window.keys("k", "ctrl+Left")
+        window.expect("opened a.png")
+        window.enter_path("ctrl+s", str(self.folder / "afresh.png"))
+        window.expect("Saved")
+        self.quit(window)
+        np.testing.assert_array_equal(self.pixels("kept.png"), self.pixels("scans/0.png"))
+        np.testing.assert_array_equal(self.pixels("afresh.png"), self.pixels("wavy.png"))
+        self.assertGreater(np.std(self.pixels("kept.png") - self.pixels("wavy.png")), 10)
+
     def test_stacks_and_kspace_are_stepped_through(self):
         pages = [Image.fromarray(np.uint16(65535 * page)) for page in photograph().T.swapaxes(1, 2)]
         pages[0].save(self.folder / "stack.tif", save_all=True, append_images=pages[1:])
@@ -265,6 +291,28 @@ class Looking(OnDisplay):
                 self.assertIn(f"idle after frame {frames}", window.lines.get(timeout=0.3))
         window.keys("ctrl+q", "d")
         window.expect_exit()
+
+    def test_the_result_takes_the_whole_window(self):
+        window = self.open("wavy.png")
+        before = window.panes["result"]
+        window.keys("r")
+        while window.panes["result"] == before:
+            window.expect(r"frame \d+:")
+        width, height, x, _ = window.panes["result"]
+        self.assertGreater(height, 0.75 * 520)
+        self.assertAlmostEqual(x + width / 2, 400, delta=1)
+        window.keys("Escape")
+        while window.panes["result"] != before:
+            window.expect(r"frame \d+:")
+
+    def test_an_unfiltered_result_says_what_to_do(self):
+        def words_over_result(*flags):
+            shot, panes = self.screenshot("--size", "800x520", *flags)
+            below_header = shot[int(panes["result"][3]):-28, int(panes["result"][2]):]
+            return np.all(below_header == (0xFF, 0xB8, 0x6B), axis=-1).sum()
+
+        self.assertGreater(words_over_result(), 0)
+        self.assertEqual(words_over_result("--lowpass", "0.1"), 0)
 
     def screenshot(self, *arguments):
         result = self.run_program(VIEW, "wavy.png", "-v", "--screenshot", "shot.png", *arguments)

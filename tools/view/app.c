@@ -41,7 +41,7 @@ bool app_check(view_app *app, texfft_status status)
     if (dialogs->shown != DIALOG_OPEN && dialogs->shown != DIALOG_SAVE_RESULT &&
         dialogs->shown != DIALOG_SAVE_RECIPE)
         app_show(app, DIALOG_ERROR);
-    dialogs->focus = dialogs->select = true;
+    dialogs->focus = true;
     snprintf(dialogs->error, sizeof dialogs->error, "%s", texfft_last_error());
     common_print_line(stderr, "texfft-view: %s", texfft_last_error());
     app->failed = true;
@@ -109,9 +109,6 @@ texfft_status app_start(view_app *app, texfft_context *context, bool strict)
     const texfft_status status = open_first(app, options->path, (int)options->page.number - 1);
     if (status == TEXFFT_OK) {
         app->job = options->descreen.given ? JOB_DESCREEN : JOB_NONE;
-        if (!options->path && !strict)
-            app_notify(app, "This sample has interference. Click its bright peaks in the "
-                            "spectrum, or press Descreen.");
         return TEXFFT_OK;
     }
     if (strict || !options->path)
@@ -150,6 +147,11 @@ bool app_engine_is_live(const view_app *app)
     return a->engine == b->engine && a->schedule == b->schedule &&
            (a->schedule == TEXFFT_SCHEDULE_FAST ||
             memcmp(a->switch_stage, b->switch_stage, sizeof a->switch_stage) == 0);
+}
+
+bool app_is_unfiltered(const view_app *app)
+{
+    return imaging_recipe_is_empty(&app->editor.history.recipe) && !app->mask.data;
 }
 
 void app_settle(view_app *app)
@@ -210,17 +212,18 @@ static void suggest_path(view_app *app, view_dialog dialog)
     const view_document *document = &app->document;
     const char *source = document->path ? document->path : "sample.png";
     const char *name = path_name(source), *dot = strrchr(name, '.');
-    const int stem = (int)(dot ? (size_t)(dot - source) : strlen(source));
+    const int stem = (int)(dot ? (size_t)(dot - name) : strlen(name));
     const bool writable = dot && !document->coils && io_check_format(source, NULL) == TEXFFT_OK;
     const bool plain =
         document->coils || (document->picture.pages == 1 && document->picture.sample != IO_FLOAT32);
-    char *path = app->dialogs.path;
+    char *typed = app->dialogs.typed;
+    snprintf(app->dialogs.folder, VIEW_PATH_BYTES, "%.*s", (int)(name - source), source);
     if (dialog == DIALOG_OPEN)
-        snprintf(path, VIEW_PATH_BYTES, "%.*s", (int)(name - source), source);
+        typed[0] = '\0';
     else if (dialog == DIALOG_SAVE_RECIPE)
-        snprintf(path, VIEW_PATH_BYTES, "%.*s.json", stem, source);
+        snprintf(typed, VIEW_PATH_BYTES, "%.*s.json", stem, name);
     else
-        snprintf(path, VIEW_PATH_BYTES, "%.*s-filtered%s", stem, source,
+        snprintf(typed, VIEW_PATH_BYTES, "%.*s-filtered%s", stem, name,
                  writable ? dot : (plain ? ".png" : ".tif"));
 }
 
@@ -237,7 +240,7 @@ void app_show(view_app *app, view_dialog dialog)
         document_close(&app->arriving);
     }
     dialogs->shown = dialog;
-    dialogs->focus = dialogs->select = true;
+    dialogs->focus = true;
     dialogs->error[0] = '\0';
     listing_free(&dialogs->listing);
     editor_release(&app->editor);
@@ -260,6 +263,27 @@ void app_open(view_app *app, const char *path)
     app_show(app, DIALOG_NONE);
     snprintf(app->dialogs.path, sizeof app->dialogs.path, "%s", path);
     app->job = JOB_OPEN;
+}
+
+static bool is_picture(const char *name)
+{
+    return !strchr(name, '/') && io_check_format(name, NULL) == TEXFFT_OK;
+}
+
+void app_open_neighbour(view_app *app, int direction)
+{
+    if (!app->document.path)
+        return;
+    char path[VIEW_PATH_BYTES];
+    snprintf(path, sizeof path, "%s", app->document.path);
+    view_listing listing = {0};
+    listing_update(&listing, path);
+    const char *name = listing_neighbour(&listing, path_name(path), direction, is_picture);
+    if (name && path_choose(path, sizeof path, name))
+        app_open(app, path);
+    else
+        app_notify(app, "This is the %s picture in its folder.", direction < 0 ? "first" : "last");
+    listing_free(&listing);
 }
 
 void app_save(view_app *app, view_dialog dialog, bool replace)

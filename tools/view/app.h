@@ -21,7 +21,7 @@ typedef enum view_job {
     JOB_NONE,
     JOB_OPEN,        /* Reads `path`. */
     JOB_ADOPT,       /* Makes `arriving` the document, */
-    JOB_ADOPT_EDITS, /* and keeps the recipe. */
+    JOB_ADOPT_EDITS, /* and keeps the filter. */
     JOB_SAVE_RESULT, /* Writes `path`. */
     JOB_SAVE_RECIPE,
     JOB_DESCREEN,
@@ -55,7 +55,7 @@ typedef struct view_display {
     int stage;            /* after this many. */
     view_tab tab;
     view_camera picture_camera, spectrum_camera, stage_camera, lookup_camera;
-    bool enlarged; /* One pane fills the window. */
+    bool enlarged; /* One pane fills the window. Only the spectrum keeps the sidebar. */
     view_pane enlarged_pane;
 } view_display;
 
@@ -79,8 +79,9 @@ typedef struct view_dialogs {
     view_dialog shown;
     view_dialog asking; /* The dialog whose file DIALOG_REPLACE asks about. */
     view_job held_back; /* What waits for unsaved work to be saved or discarded. */
-    char path[VIEW_PATH_BYTES];
-    bool focus, select, one_page;
+    /* What is typed counts from the folder, unless it is absolute. Together they give the path. */
+    char folder[VIEW_PATH_BYTES], typed[VIEW_PATH_BYTES], path[VIEW_PATH_BYTES];
+    bool focus, one_page;
     view_listing listing;
     char error[VIEW_MESSAGE_BYTES];
 } view_dialogs;
@@ -93,6 +94,7 @@ typedef struct view_app {
 
     view_document document, arriving;
     view_editor editor;
+    bool keep_filter;    /* The next picture opens with this filter, instead of `start`. */
     double strength;     /* Of descreening. */
     int page, live_page; /* The one asked for, and the one in the pipeline. */
     imaging_desc engine; /* As asked for. */
@@ -127,6 +129,9 @@ void app_settle(view_app *app);
 /* Whether the pipeline runs on the engine that is asked for. */
 bool app_engine_is_live(const view_app *app);
 
+/* Whether the result is the picture itself. */
+bool app_is_unfiltered(const view_app *app);
+
 /* Queues the GPU work that brings the textures up to date. */
 void app_update(view_app *app);
 
@@ -146,6 +151,9 @@ void app_leave_by(view_app *app, view_job job);
 
 /* As from a dropped file. A name that ends in .json is a recipe. */
 void app_open(view_app *app, const char *path);
+
+/* Opens the picture before (-1) or after (1) this one in its folder. */
+void app_open_neighbour(view_app *app, int direction);
 
 /* Saves to the dialog's path, or asks first if that would replace a file. */
 void app_save(view_app *app, view_dialog dialog, bool replace);

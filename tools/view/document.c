@@ -4,32 +4,19 @@
 #include "assets.h"
 #include "math/integer.h"
 #include "state/listing.h"
+#include "state/sample.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A photograph under three waves that fall between bins, so that there is something to remove. */
 static texfft_status open_sample(io_picture *picture)
 {
-    static const struct {
-        double fx, fy, amplitude;
-    } waves[] = {{0.0921, 0.0573, 0.07}, {-0.0634, 0.1712, 0.05}, {0.2318, -0.0446, 0.04}};
-
     TF_TRY(io_picture_decode(picture, asset_sample, asset_sample_bytes, "the sample", NULL));
-    TF_TRY(io_picture_convert(picture, IO_FLOAT32));
-    float *sample = picture->data;
-    for (size_t y = 0; y < picture->height; y++) {
-        for (size_t x = 0; x < picture->width; x++, sample++) {
-            double level = 0.14 + 0.72 * *sample;
-            for (size_t i = 0; i < TF_COUNT(waves); i++)
-                level += waves[i].amplitude *
-                         sin(2 * M_PI * (waves[i].fx * (double)x + waves[i].fy * (double)y));
-            *sample = (float)level;
-        }
-    }
-    return io_picture_convert(picture, IO_UINT8);
+    const imaging_picture page = common_page(picture, 0);
+    sample_add_interference(&page);
+    return TEXFFT_OK;
 }
 
 static size_t pages_per_slice(size_t coils)

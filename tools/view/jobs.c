@@ -87,7 +87,10 @@ static texfft_status open_path(view_app *app)
     document_close(&app->arriving);
     TF_TRY(document_open(&app->arriving, app->context, path, &reading));
     app_add_warnings(app, &warnings);
-    app_leave_by(app, JOB_ADOPT);
+    if (app->keep_filter)
+        app->job = JOB_ADOPT_EDITS;
+    else
+        app_leave_by(app, JOB_ADOPT);
     return TEXFFT_OK;
 }
 

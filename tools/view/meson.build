@@ -13,6 +13,7 @@ view_parts_dep = declare_dependency(
     'state/input.c',
     'state/listing.c',
     'state/readout.c',
+    'state/sample.c',
     embed.process(
       shader_dir / 'view/lookup.glsl',
       shader_dir / 'view/pane.glsl',

@@ -24,6 +24,12 @@ void path_expand_home(char *path, size_t capacity)
     memcpy(path, home, length);
 }
 
+void path_join(char *path, size_t capacity, const char *folder, const char *typed)
+{
+    if ((size_t)snprintf(path, capacity, "%s%s", typed[0] == '/' ? "" : folder, typed) >= capacity)
+        path[0] = '\0';
+}
+
 bool path_choose(char *path, size_t capacity, const char *name)
 {
     size_t kept = (size_t)(path_name(path) - path);
@@ -47,7 +53,8 @@ static int compare_names(const void *a, const void *b)
 {
     const char *x = *(char *const *)a, *y = *(char *const *)b;
     const int folders_first = (strchr(y, '/') != NULL) - (strchr(x, '/') != NULL);
-    return folders_first ? folders_first : strcasecmp(x, y);
+    const int order = folders_first ? folders_first : strcasecmp(x, y);
+    return order ? order : strcmp(x, y);
 }
 
 static bool add_name(view_listing *listing, const char *name, bool is_folder)
@@ -70,7 +77,8 @@ static bool add_name(view_listing *listing, const char *name, bool is_folder)
 
 static void read_names(view_listing *listing)
 {
-    DIR *folder = opendir(listing->folder[0] ? listing->folder : ".");
+    listing->location = realpath(listing->folder[0] ? listing->folder : ".", NULL);
+    DIR *folder = listing->location ? opendir(listing->location) : NULL;
     if (!folder)
         return;
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
@@ -98,11 +106,24 @@ void listing_update(view_listing *listing, const char *path)
     *listing = fresh;
 }
 
+const char *listing_neighbour(const view_listing *listing, const char *name, int direction,
+                              bool (*accept)(const char *name))
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        char *const *other = &listing->names[direction < 0 ? listing->count - 1 - i : i];
+        const int order = compare_names(other, &name);
+        if ((direction < 0 ? order < 0 : order > 0) && accept(*other))
+            return *other;
+    }
+    return NULL;
+}
+
 void listing_free(view_listing *listing)
 {
     for (size_t i = 0; i < listing->count; i++)
         free(listing->names[i]);
     free(listing->names);
     free(listing->folder);
+    free(listing->location);
     *listing = (view_listing){0};
 }

@@ -34,15 +34,30 @@ static bool cancelled(const view_app *app)
     return ui_button("Cancel", 0, UI_NORMAL) || key_pressed(app, GLFW_KEY_ESCAPE);
 }
 
+static void join_path(view_dialogs *dialogs)
+{
+    path_join(dialogs->path, sizeof dialogs->path, dialogs->folder, dialogs->typed);
+}
+
+/* Goes to the folder that the path lies in, with `name` typed. */
+static void settle_in_folder(view_dialogs *dialogs, const char *name)
+{
+    const int length = (int)(path_name(dialogs->path) - dialogs->path);
+    snprintf(dialogs->folder, sizeof dialogs->folder, "%.*s", length, dialogs->path);
+    snprintf(dialogs->typed, sizeof dialogs->typed, "%s", name);
+    join_path(dialogs);
+    dialogs->focus = true;
+}
+
+/* A file to be saved keeps its name from folder to folder. */
 static void choose_name(view_dialogs *dialogs, const char *name)
 {
     char kept[VIEW_PATH_BYTES] = "";
-    if (dialogs->shown != DIALOG_OPEN && strchr(name, '/'))
-        snprintf(kept, sizeof kept, "%s", path_name(dialogs->path));
-    if (path_choose(dialogs->path, sizeof dialogs->path, name) && kept[0])
-        path_choose(dialogs->path, sizeof dialogs->path, kept);
-    dialogs->focus = true;
-    dialogs->select = false;
+    const bool is_folder = strchr(name, '/');
+    if (!is_folder || dialogs->shown != DIALOG_OPEN)
+        snprintf(kept, sizeof kept, "%s", is_folder ? path_name(dialogs->path) : name);
+    if (path_choose(dialogs->path, sizeof dialogs->path, name))
+        settle_in_folder(dialogs, kept);
 }
 
 /* Returns whether a file was clicked. When opening, what has been typed narrows the list. */
@@ -51,10 +66,13 @@ static bool show_listing(view_app *app)
     enum { MOST_SHOWN = 2000 };
     view_dialogs *dialogs = &app->dialogs;
     listing_update(&dialogs->listing, dialogs->path);
+    const char *location = dialogs->listing.location;
+    ui_paragraph(UI_FAINT, "%s%s", location ? "In " : "There is no such folder.",
+                 location ? location : "");
     const char *typed = dialogs->shown == DIALOG_OPEN ? path_name(dialogs->path) : "";
     const char *chosen = NULL;
     size_t shown = 0;
-    ui_begin_list("files", fmax(fmin(scaled(app, 260), app->size.y - scaled(app, 320)), 1));
+    ui_begin_list("files", fmax(fmin(scaled(app, 260), app->size.y - scaled(app, 350)), 1));
     if (ui_list_item("../", UI_STRONG))
         chosen = "../";
     for (size_t i = 0; i < dialogs->listing.count; i++) {
@@ -80,8 +98,7 @@ static void accept_path(view_app *app)
     if (length == 0 || (stat(path, &status) == 0 && S_ISDIR(status.st_mode))) {
         if (length > 0 && path[length - 1] != '/' && length + 1 < VIEW_PATH_BYTES)
             memcpy(path + length, "/", 2);
-        dialogs->focus = true;
-        dialogs->select = false;
+        settle_in_folder(dialogs, "");
     } else if (dialogs->shown == DIALOG_OPEN) {
         app->job = JOB_OPEN;
     } else {
@@ -101,15 +118,17 @@ static void show_path(view_app *app)
     else
         ui_paragraph(UI_FAINT, "'texfft filter --recipe' applies it to pictures of any size.");
 
-    bool accepted =
-        ui_field("##path", dialogs->path, sizeof dialogs->path, dialogs->focus, dialogs->select);
+    bool accepted = ui_field("##path", dialogs->typed, sizeof dialogs->typed, dialogs->focus);
     dialogs->focus = false;
     if (app->input.event.kind == INPUT_CHARACTER)
         dialogs->error[0] = '\0';
-    path_expand_home(dialogs->path, sizeof dialogs->path);
+    path_expand_home(dialogs->typed, sizeof dialogs->typed);
+    join_path(dialogs);
     accepted |= show_listing(app) && opening;
     if (result && app->document.picture.pages > 1)
         ui_checkbox("Only the page shown", &dialogs->one_page);
+    if (opening)
+        ui_checkbox("Keep the filter and its notches", &app->keep_filter);
     if (dialogs->error[0])
         ui_paragraph(UI_ALERT, "%s", dialogs->error);
     ui_space(scaled(app, 2));

@@ -50,6 +50,8 @@ static void drop_selection(view_app *app, int remove)
 {
     if (remove)
         editor_remove_selected(&app->editor);
+    else if (app->panes.drag == DRAG_NONE && app->display.enlarged)
+        app->display.enlarged = false;
     else
         app_check(app, editor_cancel(&app->editor));
     app->panes.drag = DRAG_NONE;
@@ -80,6 +82,21 @@ static void zoom(view_app *app, int direction)
 static void magnify(view_app *app, int whole_pane)
 {
     (whole_pane ? panes_enlarge : panes_actual_size)(app);
+}
+
+static void enlarge_result(view_app *app, int pane)
+{
+    view_display *display = &app->display;
+    display->enlarged = !display->enlarged || display->enlarged_pane != (view_pane)pane;
+    display->enlarged_pane = app->panes.current = (view_pane)pane;
+}
+
+static void toggle_keeping(view_app *app, int unused)
+{
+    (void)unused;
+    app->keep_filter = !app->keep_filter;
+    app_notify(app, app->keep_filter ? "The next picture will keep this filter."
+                                     : "The next picture will start afresh.");
 }
 
 void keys_turn_page(view_app *app, int direction)
@@ -125,6 +142,9 @@ void keys_use_engine(view_app *app, int engine)
 
 const key_binding key_bindings[] = {
     {"Ctrl+O", "Open a picture or a recipe", CONTROL(GLFW_KEY_O), DIALOG_OPEN, show_dialog},
+    {"Ctrl+←, Ctrl+→", "Previous, next file", CONTROL(GLFW_KEY_LEFT), -1, app_open_neighbour},
+    {NULL, NULL, CONTROL(GLFW_KEY_RIGHT), 1, app_open_neighbour},
+    {"K", "Keep the filter for the next file", TYPED('k'), 0, toggle_keeping},
     {"Ctrl+S", "Save the result", CONTROL(GLFW_KEY_S), DIALOG_SAVE_RESULT, show_dialog},
     {"Ctrl+Shift+S", "Save the recipe", CONTROL_SHIFT(GLFW_KEY_S), DIALOG_SAVE_RECIPE, show_dialog},
     {"Ctrl+Q", "Quit", CONTROL(GLFW_KEY_Q), JOB_QUIT, start_job},
@@ -141,7 +161,7 @@ const key_binding key_bindings[] = {
     {NULL, NULL, TYPED('h'), BAND_HIGH, toggle_band},
     {"Delete", "Remove the selected notch", KEY(GLFW_KEY_DELETE), true, drop_selection},
     {NULL, NULL, KEY(GLFW_KEY_BACKSPACE), true, drop_selection},
-    {"Esc", "Cancel a drag, or deselect", KEY(GLFW_KEY_ESCAPE), false, drop_selection},
+    {"Esc", "Cancel, show all panes, deselect", KEY(GLFW_KEY_ESCAPE), false, drop_selection},
     {"Shift+click", "A notch that does not snap", MOUSE},
     {"Ctrl+click", "Type a slider's value", MOUSE},
     {"Wheel, +, −", "Zoom", TYPED('+'), 1, zoom},
@@ -151,6 +171,7 @@ const key_binding key_bindings[] = {
     {"F, A", "Fit, actual size", TYPED('f'), 0, zoom},
     {NULL, NULL, TYPED('a'), false, magnify},
     {"Space", "One pane alone, or all three", TYPED(' '), true, magnify},
+    {"R", "The result alone", TYPED('r'), PANE_RESULT, enlarge_result},
     {"1, 2, 3", "Result, split, removed", TYPED('1'), PAINT_AFTER, compare},
     {NULL, NULL, TYPED('2'), PAINT_SPLIT, compare},
     {NULL, NULL, TYPED('3'), PAINT_REMOVED, compare},

@@ -181,6 +181,36 @@ static void draw_captions(const view_app *app)
         tag(app, rect_point(pane, (view_point){0.5, 0.5}), 0.5, UI_TEXT, "unused: interpolated");
 }
 
+/* A few lines at the foot of a pane, of which the first stands out. */
+static void advise(const view_app *app, view_pane pane, const char *const lines[static 3])
+{
+    const view_rect rect = app->panes.rect[pane];
+    const double margin = scaled(app, 8), line = scaled(app, 19);
+    double width = 0;
+    for (int i = 0; i < 3; i++)
+        width = fmax(width, ui_measure(lines[i]).x + 2 * margin);
+    const view_rect box = {round(rect.x + (rect.width - width) / 2),
+                           rect.y + rect.height - 3 * line - 3 * margin, width,
+                           3 * line + 2 * margin};
+    ui_fill(box, 0x14161AE0, scaled(app, 6));
+    for (int i = 0; i < 3; i++)
+        ui_write((view_point){round(box.x + (width - ui_measure(lines[i]).x) / 2),
+                              box.y + margin + i * line},
+                 i ? UI_TEXT : UI_WARNING, lines[i]);
+}
+
+static void draw_advice(const view_app *app, view_pane pane)
+{
+    static const char *const no_file[] = {"This is a sample.", "Drop your picture here,",
+                                          "or press Ctrl+O."};
+    static const char *const no_filter[] = {"No filter yet.", "Press D to descreen, or click",
+                                            "a bright dot in the spectrum."};
+    if (pane == PANE_PICTURE && !app->document.path)
+        advise(app, pane, no_file);
+    if (pane == PANE_RESULT && app_is_unfiltered(app))
+        advise(app, pane, no_filter);
+}
+
 void overlay_draw(view_app *app, view_pane pane)
 {
     const bool stepping = app->display.stepping;
@@ -192,4 +222,6 @@ void overlay_draw(view_app *app, view_pane pane)
         draw_split(app);
     if (pane == PANE_RESULT && stepping)
         draw_captions(app);
+    if (!stepping)
+        draw_advice(app, pane);
 }

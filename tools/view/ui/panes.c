@@ -210,27 +210,30 @@ static void show_title(view_app *app, view_pane pane)
         ui_label(UI_FAINT, "%s", shows[display->spectrum.show]);
     } else {
         int comparison = (int)display->comparison;
-        const double width = fmin(scaled(app, 200), app->panes.rect[pane].width);
+        const double width = fmin(scaled(app, 200), app->panes.rect[pane].width - scaled(app, 30));
         if (widget_choice(app, comparisons, &comparison, width, UI_TAB))
             display->comparison = (paint_comparison)comparison;
     }
 }
 
-/* The buttons are left out of a pane too narrow for them. The keys still work. */
-static void show_header(view_app *app, view_pane pane, view_rect area, double header)
+/* Four corners, which point outwards to enlarge and inwards to restore. */
+static void draw_corners(const view_app *app, view_point centre)
 {
-    const view_rect rect = app->panes.rect[pane];
-    ui_place((view_point){rect.x, rect.y - header + scaled(app, 2)});
-    show_title(app, pane);
-    ui_beside(0);
-    const double zoom_width = scaled(app, 56), enlarge_width = scaled(app, 64);
-    const double right = rect.x + rect.width - area.x;
-    if (right - (area.width - ui_free_width()) < zoom_width + enlarge_width)
-        return;
+    const double inner = scaled(app, 2), outer = scaled(app, 6);
+    const double corner = app->display.enlarged ? inner : outer, end = inner + outer - corner;
+    for (int i = 0; i < 4; i++) {
+        const double x = i % 2 ? 1 : -1, y = i / 2 ? 1 : -1;
+        const view_point at = {centre.x + x * corner, centre.y + y * corner};
+        ui_line(at, (view_point){centre.x + x * end, at.y}, UI_TEXT, 1.5 * app->scale);
+        ui_line(at, (view_point){at.x, centre.y + y * end}, UI_TEXT, 1.5 * app->scale);
+    }
+}
+
+static void show_zoom(view_app *app, view_pane pane, double width)
+{
     char label[32];
     snprintf(label, sizeof label, "%.0f%%###zoom", 100 * magnification(app, pane));
-    ui_beside_at(right - zoom_width - enlarge_width);
-    if (ui_button(label, zoom_width, UI_FLAT)) {
+    if (ui_button(label, width, UI_FLAT)) {
         app->panes.current = pane;
         if (camera_of(app, pane)->zoom == 1)
             panes_actual_size(app);
@@ -239,12 +242,29 @@ static void show_header(view_app *app, view_pane pane, view_rect area, double he
     }
     ui_tooltip(
         "Switch between fitting (F) and actual size (A). The wheel zooms, and dragging pans.");
+}
+
+/* The zoom is left out of a pane too narrow for it. */
+static void show_header(view_app *app, view_pane pane, view_rect area, double header)
+{
+    const view_rect rect = app->panes.rect[pane];
+    const double top = rect.y - header + scaled(app, 2), right = rect.x + rect.width - area.x;
+    const double zoom_width = scaled(app, 56), enlarge_width = scaled(app, 28);
+    ui_place((view_point){rect.x, top});
+    show_title(app, pane);
     ui_beside(0);
-    if (ui_button(app->display.enlarged ? "Restore" : "Enlarge", enlarge_width, UI_FLAT)) {
+    if (right - (area.width - ui_free_width()) >= zoom_width + enlarge_width) {
+        ui_beside_at(right - zoom_width - enlarge_width);
+        show_zoom(app, pane, zoom_width);
+    }
+    ui_beside_at(right - enlarge_width);
+    if (ui_button("##enlarge", enlarge_width, UI_FLAT)) {
         app->panes.current = pane;
         panes_enlarge(app);
     }
-    ui_tooltip("Show this pane alone, or all three.  (Space)");
+    ui_tooltip(app->display.enlarged ? "Show all three panes.  (Space or Esc)"
+                                     : "Give this pane the whole window.  (Space)");
+    draw_corners(app, (view_point){area.x + right - enlarge_width / 2, top + scaled(app, 13)});
 }
 
 static void arrange(view_app *app, view_rect area, double header)

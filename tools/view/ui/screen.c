@@ -139,12 +139,15 @@ void screen_frame(view_app *app, double seconds, bool resting)
         input_rest(&app->input); /* The key that opened a dialog must not also answer it. */
 
     const view_point size = app->size;
-    const double top = scaled(app, 40), bottom = scaled(app, 28), side = scaled(app, 276);
+    const double top = scaled(app, 40), bottom = scaled(app, 28);
+    const bool alone = app->display.enlarged && app->display.enlarged_pane != PANE_SPECTRUM;
+    const double side = alone ? 0 : scaled(app, 276);
     const double height = fmax(size.y - top - bottom, 1);
     const view_rect area = {side, top, fmax(size.x - side, 1), height};
     ui_begin_frame(&app->input, size, seconds, resting);
     show_toolbar(app, (view_rect){0, 0, size.x, top});
-    sidebar_show(app, (view_rect){0, top, side, height});
+    if (!alone)
+        sidebar_show(app, (view_rect){0, top, side, height});
     const ui_cursor cursor = panes_show(app, area);
     show_status(app, (view_rect){0, top + height, size.x, bottom});
     dialogs_show(app);

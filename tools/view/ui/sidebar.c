@@ -136,7 +136,8 @@ static void show_filter(view_app *app)
         ui_paragraph(UI_FAINT, "The mask %s applies too.",
                      path_name(app->options->shared.mask.text));
 
-    ui_space(scaled(app, 2));
+    ui_checkbox("Keep for the next picture", &app->keep_filter);
+    ui_tooltip("The next picture opens with these notches, rings and strokes.  (K)");
     ui_begin_group(-1, !imaging_recipe_is_empty(recipe));
     if (ui_button("Remove all filters", ui_free_width(), UI_NORMAL))
         app_check(app, editor_replace(&app->editor, &(imaging_recipe){.edge = recipe->edge}));

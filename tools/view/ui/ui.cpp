@@ -22,7 +22,7 @@ struct {
     ui_font regular, strong;
     ImFont *strong_font;
     double scale;
-    bool resting, tooltip_due, dialog_shown, select;
+    bool resting, tooltip_due, dialog_shown;
 } ui;
 
 // clang-format off
@@ -402,21 +402,17 @@ bool ui_menu(const char *id, int *value, const char *const *names)
     return ImGui::Combo(id, value, names, count);
 }
 
-bool ui_field(const char *id, char *text, size_t capacity, bool focus, bool select)
+bool ui_field(const char *id, char *text, size_t capacity, bool focus)
 {
     if (focus) {
         ImGui::ClearActiveID();
         ImGui::SetKeyboardFocusHere();
-        ui.select = select;
     }
     set_width(0);
     const bool entered = ImGui::InputText(id, text, capacity, ImGuiInputTextFlags_EnterReturnsTrue);
     ImGuiInputTextState *state = ImGui::GetInputTextState(ImGui::GetItemID());
-    if (state && ImGui::IsItemActivated() && !ImGui::IsMouseDown(0)) {
+    if (state && ImGui::IsItemActivated() && !ImGui::IsMouseDown(0))
         state->SelectAll();
-        if (!ui.select)
-            state->ClearSelection();
-    }
     return entered;
 }
 

@@ -94,8 +94,8 @@ bool ui_integer_slider(const char *id, double width, int *value, int least, int 
                        const char *format);
 bool ui_menu(const char *id, int *value, const char *const *names); /* Null ends the names. */
 
-/* True on Enter. `focus` makes it take the keys and reread `text`, selected or not. */
-bool ui_field(const char *id, char *text, size_t capacity, bool focus, bool select);
+/* True on Enter. `focus` makes it take the keys and reread `text`, all selected. */
+bool ui_field(const char *id, char *text, size_t capacity, bool focus);
 
 /* For the control before it. */
 void ui_tooltip(const char *text);
