@@ -50,8 +50,8 @@ static void find_runs(const grid *g, run_list *runs)
     }
 }
 
-/* Moves each sample of one parity of x by `step` times its way to the mean of its neighbours. Those
- * samples do not wait for one another. */
+/* Moves the samples on one colour of a chessboard `step` times their way to the mean of their
+ * neighbours. They do not wait for one another. */
 static void relax_run(const grid *g, run gap, size_t parity, float step)
 {
     const size_t stride = g->stride, line = g->size[0] * stride, plane = line * g->size[1];
@@ -67,7 +67,7 @@ static void relax_run(const grid *g, run gap, size_t parity, float step)
         beside[rows++] = row - plane;
     if (z + 1 < g->size[2])
         beside[rows++] = row + plane;
-    for (size_t x = gap.first + (gap.first + parity) % 2; x < gap.end; x += 2) {
+    for (size_t x = gap.first + (gap.first + y + z + parity) % 2; x < gap.end; x += 2) {
         const size_t at = x * stride;
         const bool left = x > 0, right = x + 1 < g->size[0];
         float pull =
@@ -83,8 +83,8 @@ static void relax(const grid *g, const run_list *runs, int sweeps)
 {
     const float over_relaxation = 2 / (1 + 2.5F / (float)sweeps);
     for (int sweep = 0; sweep < sweeps + SETTLING_SWEEPS; sweep++)
-        for (size_t i = 0; i < runs->count; i++)
-            for (size_t parity = 0; parity < 2; parity++)
+        for (size_t parity = 0; parity < 2; parity++)
+            for (size_t i = 0; i < runs->count; i++)
                 relax_run(g, runs->at[i], parity, sweep < sweeps ? over_relaxation : 1);
 }
 
