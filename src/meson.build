@@ -6,6 +6,7 @@ library_sources = files(
   'base/parallel.c',
   'base/system_posix.c',
   'base/text.c',
+  'math/cosine.c',
   'math/integer.c',
   'math/lower.c',
   'math/overlap.c',

@@ -6,6 +6,7 @@ precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp sampler2DArray;
+precision highp sampler3D;
 #endif
 
 vec4 times_i(vec4 value)

@@ -1,5 +1,7 @@
-// Brings the caller's input into a working texture, two members of the batch to a texel.
+// Brings the caller's input into a working texture, two members of the batch to a texel. A
+// cosine or sine transform has its own value_at(), in taps.glsl.
 
+#if !INPUT_TAPS
 vec4 value_at(ivec4 at)
 {
 #if REAL
@@ -12,3 +14,4 @@ vec4 value_at(ivec4 at)
     return with_mirror_image(operand_value(at) * gain.xyxy, at.w);
 #endif
 }
+#endif

@@ -1,4 +1,4 @@
-// A pass of its own for a load, split, merge or multiply, each of which defines value_at().
+// A pass of its own for a load, split, merge, multiply or cosine step, which defines value_at().
 
 out vec4 result;
 

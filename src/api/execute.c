@@ -1,6 +1,8 @@
 /* Running a plan: check the operands, bring host data over, call the engine, bring results back. */
+#include "api/epilogue.h"
 #include "api/objects.h"
 #include "fragment/fragment.h"
+#include "gl/exposure.h"
 #include "gl/state.h"
 
 texfft_data texfft_host(const void *pointer, size_t bytes)
@@ -43,6 +45,31 @@ static texfft_status check_operands(const texfft_plan *plan, const texfft_data d
     return TEXFFT_OK;
 }
 
+static texfft_status check_levels(const texfft_plan *plan, const texfft_data data[TF_ROLES])
+{
+    for (tf_role a = 0; a < TF_ROLES; a++)
+        for (tf_role b = 0; b < TF_ROLES; b++)
+            TF_TRY(tf_operands_check_levels(plan->context->device, &plan->endpoint[a], data[a],
+                                            &plan->endpoint[b], data[b]));
+    return TEXFFT_OK;
+}
+
+static texfft_status check_epilogue(const texfft_plan *plan, texfft_data output,
+                                    const tf_epilogue_data *epilogue)
+{
+    for (int i = 0; i < plan->problem.epilogue.operands; i++) {
+        const texfft_data operand = texfft_texture(epilogue->textures[i]);
+        if (operand.name == output.name)
+            return TF_INVALID("the epilogue's texture %d is the output", i);
+        const texfft_status status =
+            tf_operand_check(plan->context->device, &plan->endpoint[TF_OUTPUT], operand);
+        if (status != TEXFFT_OK)
+            return TF_FAIL(status, "the epilogue's texture %d is not like the output: %s", i,
+                           texfft_last_error());
+    }
+    return TEXFFT_OK;
+}
+
 /* The values of a host operand, without the gaps between them. */
 static tf_region region_of(const tf_endpoint *endpoint, texfft_data data)
 {
@@ -57,19 +84,28 @@ static tf_region region_of(const tf_endpoint *endpoint, texfft_data data)
 
 static void run_engine(const texfft_plan *plan, tf_operands operands)
 {
-    const tf_gl *gl = &plan->context->device->gl;
-    /* OpenGL drops image stores to an incomplete texture, as one is with the default filter and no
-     * mipmaps. Unlike reads, they cannot take their filter from a sampler. */
-    const bool stores_images =
-        tf_is_texture(&plan->problem.output) && (plan->state & TF_STATE_IMAGES);
-    const GLint filter =
-        stores_images ? tf_texture_swap_filter(gl, operands.output, GL_NEAREST) : GL_NEAREST;
+    const tf_device *device = plan->context->device;
+    const tf_array *output = &plan->endpoint[TF_OUTPUT].array;
+    const GLuint target = operands.output;
+    const bool stands_in = plan->stand_in.texture != 0;
+    tf_exposure exposure = {0};
+    tf_exposure_add(&exposure, &plan->problem.input, operands.input, false);
+    tf_exposure_add(&exposure, &plan->problem.kernel, operands.kernel, false);
+    tf_exposure_add(&exposure, output, target, !stands_in && (plan->state & TF_STATE_IMAGES));
+    for (int i = 0; i < plan->problem.epilogue.operands; i++)
+        tf_exposure_add(&exposure, output, operands.epilogue.textures[i], false);
+
+    tf_exposure_begin(&device->gl, &exposure);
+    if (stands_in)
+        operands.output = plan->stand_in.texture;
     plan->engine->execute(plan->engine_plan, operands);
-    if (filter != GL_NEAREST)
-        tf_texture_swap_filter(gl, operands.output, filter);
+    if (stands_in)
+        tf_stand_in_copy(device, &plan->stand_in, output, target);
+    tf_exposure_end(&device->gl, &exposure);
 }
 
-static texfft_status run(texfft_plan *plan, const texfft_data data[TF_ROLES])
+static texfft_status run(texfft_plan *plan, const texfft_data data[TF_ROLES],
+                         const tf_epilogue_data *epilogue)
 {
     const tf_device *device = plan->context->device;
     TF_TRY(tf_readback_finish(device, &plan->readback, true));
@@ -80,7 +116,7 @@ static texfft_status run(texfft_plan *plan, const texfft_data data[TF_ROLES])
         if (endpoint->buffer && role != TF_OUTPUT)
             TF_TRY(tf_upload(device, endpoint->buffer, 0, region_of(endpoint, data[role])));
     }
-    run_engine(plan, (tf_operands){name[TF_INPUT], name[TF_KERNEL], name[TF_OUTPUT]});
+    run_engine(plan, (tf_operands){name[TF_INPUT], name[TF_KERNEL], name[TF_OUTPUT], *epilogue});
 
     const tf_endpoint *output = &plan->endpoint[TF_OUTPUT];
     if (!output->buffer) {
@@ -100,17 +136,21 @@ static texfft_status enter(const texfft_plan *plan, tf_loan *loan)
     return plan->on_host ? tf_context_enter(plan->context, loan) : TEXFFT_OK;
 }
 
-static texfft_status run_guarded(texfft_plan *plan, const texfft_data data[TF_ROLES])
+static texfft_status run_guarded(texfft_plan *plan, const texfft_data data[TF_ROLES],
+                                 const tf_epilogue_data *epilogue)
 {
     TF_TRY(check_operands(plan, data));
+    TF_TRY(check_levels(plan, data));
+    TF_TRY(check_epilogue(plan, data[TF_OUTPUT], epilogue));
     tf_state host;
     tf_state_enter(plan->context->device, plan->state, &host);
-    const texfft_status status = run(plan, data);
+    const texfft_status status = run(plan, data, epilogue);
     tf_state_leave(&host);
     return status;
 }
 
-static texfft_status execute(texfft_plan *plan, const texfft_data data[TF_ROLES], bool convolution)
+static texfft_status execute(texfft_plan *plan, const texfft_data data[TF_ROLES], bool convolution,
+                             tf_epilogue_data epilogue)
 {
     if (!plan)
         return TF_INVALID("plan is null");
@@ -121,20 +161,29 @@ static texfft_status execute(texfft_plan *plan, const texfft_data data[TF_ROLES]
     tf_loan loan;
     texfft_status status = enter(plan, &loan);
     if (status == TEXFFT_OK)
-        status = run_guarded(plan, data);
+        status = run_guarded(plan, data, &epilogue);
     tf_headless_give_back(&loan);
     return status;
 }
 
 texfft_status texfft_execute(texfft_plan *plan, texfft_data input, texfft_data output)
 {
-    return execute(plan, (texfft_data[TF_ROLES]){[TF_INPUT] = input, [TF_OUTPUT] = output}, false);
+    return execute(plan, (texfft_data[TF_ROLES]){[TF_INPUT] = input, [TF_OUTPUT] = output}, false,
+                   (tf_epilogue_data){0});
 }
 
 texfft_status texfft_convolve(texfft_plan *plan, texfft_data input, texfft_data kernel,
                               texfft_data output)
 {
-    return execute(plan, (texfft_data[TF_ROLES]){input, kernel, output}, true);
+    return execute(plan, (texfft_data[TF_ROLES]){input, kernel, output}, true,
+                   (tf_epilogue_data){0});
+}
+
+texfft_status tf_execute_with_epilogue(texfft_plan *plan, texfft_data input, texfft_data kernel,
+                                       texfft_data output, tf_epilogue_data epilogue)
+{
+    return execute(plan, (texfft_data[TF_ROLES]){input, kernel, output}, plan && plan->convolution,
+                   epilogue);
 }
 
 static texfft_status collect(texfft_plan *plan, bool wait)
@@ -184,15 +233,19 @@ texfft_status texfft_execute_until(texfft_plan *plan, texfft_data input, int sta
     *result = (texfft_stage){0};
     if (plan->info.engine != TEXFFT_ENGINE_FRAGMENT)
         return TF_UNSUPPORTED("only a plan with a radix-2 schedule can stop after a stage");
-    if (plan->endpoint[TF_INPUT].storage != TEXFFT_TEXTURE)
+    if (!tf_is_texture(&plan->problem.input))
         return TF_UNSUPPORTED(
             "only a plan whose input.storage is a texture can stop after a stage");
     const tf_device *device = plan->context->device;
     TF_TRY(tf_operand_check(device, &plan->endpoint[TF_INPUT], input));
     tf_state host;
     tf_state_enter(device, plan->state, &host);
+    tf_exposure exposure = {0};
+    tf_exposure_add(&exposure, &plan->problem.input, input.name, false);
+    tf_exposure_begin(&device->gl, &exposure);
     const texfft_status status =
         tf_fragment_execute_until(plan->engine_plan, input.name, stage, result);
+    tf_exposure_end(&device->gl, &exposure);
     tf_state_leave(&host);
     if (status == TEXFFT_OK)
         result->axis -= TF_AXES - plan->rank;

@@ -4,6 +4,7 @@
 #include "api/operand.h"
 #include "gl/engine.h"
 #include "gl/headless.h"
+#include "gl/stand_in.h"
 #include "gl/transfer.h"
 
 struct texfft_context {
@@ -26,7 +27,8 @@ struct texfft_plan {
     const tf_engine *engine;
     void *engine_plan;
     tf_engine_report report;
-    unsigned state; /* The tf_state_group bits that executing changes. */
+    tf_stand_in stand_in; /* Zeroed unless the engine cannot write the output itself. */
+    unsigned state;       /* The tf_state_group bits that executing changes. */
 
     tf_readback readback;
     /* Work on GPU objects gets a fence only once someone asks after it. */

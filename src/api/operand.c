@@ -2,12 +2,21 @@
 #include "api/operand.h"
 
 #include "base/error.h"
-#include "gl/storage.h"
+#include "gl/texture.h"
+#include "math/integer.h"
+
+/* Data does not say which kind of texture it names. */
+static texfft_storage family_of(texfft_storage storage)
+{
+    return storage == TEXFFT_TEXTURE_ARRAY || storage == TEXFFT_TEXTURE_3D ? TEXFFT_TEXTURE
+                                                                           : storage;
+}
 
 static const char *storage_name(texfft_storage storage)
 {
     static const char *const names[] = {"host memory", "a buffer", "a texture"};
-    return (unsigned)storage <= TEXFFT_TEXTURE ? names[storage] : "of no known storage";
+    return (unsigned)storage <= TEXFFT_TEXTURE_3D ? names[family_of(storage)]
+                                                  : "of no known storage";
 }
 
 static texfft_status check_size(const tf_endpoint *endpoint, size_t bytes)
@@ -48,49 +57,54 @@ static texfft_status check_buffer(const tf_device *device, const tf_endpoint *en
     return TEXFFT_OK;
 }
 
-typedef struct texture_facts {
-    GLint width, height, internal, red_bits, base_level;
-} texture_facts;
+typedef struct level_facts {
+    GLint size[3], internal, red_bits;
+} level_facts;
 
-/* False unless it is a GL_TEXTURE_2D. Before OpenGL 4.5 the only way to tell is to bind it, which
- * raises an error for any other kind. */
-static bool examine_texture(const tf_device *device, GLuint texture, texture_facts *facts)
+/* False unless the texture is of that kind. Before OpenGL 4.5 the only way to tell is to bind it,
+ * which raises an error for any other kind. */
+static bool examine_level(const tf_device *device, const tf_texture_kind *kind, GLuint texture,
+                          int level, level_facts *facts)
 {
     const tf_gl *gl = &device->gl;
+    *facts = (level_facts){0};
     if (!gl->IsTexture(texture))
         return false;
     if (device->driver.direct_access && !device->driver.compatibility) {
         GLint target = 0;
         gl->GetTextureParameteriv(texture, GL_TEXTURE_TARGET, &target);
-        if (target != GL_TEXTURE_2D)
+        if ((GLenum)target != kind->target)
             return false;
     }
     GLint previous = 0;
     GLint bound = 0;
-    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &previous);
-    gl->BindTexture(GL_TEXTURE_2D, texture);
-    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
-    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &facts->width);
-    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &facts->height);
-    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &facts->internal);
-    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &facts->red_bits);
-    gl->GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, &facts->base_level);
-    gl->BindTexture(GL_TEXTURE_2D, (GLuint)previous);
+    gl->GetIntegerv(kind->binding, &previous);
+    gl->BindTexture(kind->target, texture);
+    gl->GetIntegerv(kind->binding, &bound);
+    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_WIDTH, &facts->size[0]);
+    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_HEIGHT, &facts->size[1]);
+    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_DEPTH, &facts->size[2]);
+    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_INTERNAL_FORMAT, &facts->internal);
+    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_RED_SIZE, &facts->red_bits);
+    gl->BindTexture(kind->target, (GLuint)previous);
     return (GLuint)bound == texture;
 }
 
-static bool has_format(const tf_array *array, const texture_facts *facts)
+static bool has_format(const tf_endpoint *endpoint, const level_facts *facts)
 {
+    const tf_array *array = &endpoint->array;
     const tf_format *format = tf_format_find(array->format);
     const GLenum internal = (GLenum)facts->internal;
     if (internal == format->internal)
         return true;
     /* Pictures are often loaded with three channels, or with no size in their format. */
-    const bool bytes = array->format >= TEXFFT_R8 && array->format <= TEXFFT_RGBA8;
-    const bool three_channels = internal == GL_RGB8 || internal == GL_RGB;
+    const bool srgb = array->format == TEXFFT_SRGB8_ALPHA8;
+    const bool three_channels = srgb ? internal == GL_SRGB8 || internal == GL_SRGB
+                                     : internal == GL_RGB8 || internal == GL_RGB;
     const bool alpha_unused = array->batch < array->per_texel;
-    return bytes && facts->red_bits == 8 &&
-           (internal == tf_format_layout(format) ||
+    return endpoint->role != TF_OUTPUT && format->type == GL_UNSIGNED_BYTE &&
+           facts->red_bits == 8 &&
+           ((!srgb && internal == tf_format_layout(format)) ||
             (three_channels && format->channels == 4 && alpha_unused));
 }
 
@@ -99,21 +113,27 @@ static texfft_status check_texture(const tf_device *device, const tf_endpoint *e
 {
     const char *name = tf_role_name(endpoint->role);
     const tf_array *array = &endpoint->array;
-    texture_facts facts = {0};
-    if (!examine_texture(device, texture, &facts))
-        return TF_INVALID("the %s, %u, is not a 2D texture of the current OpenGL context", name,
-                          texture);
-    if ((size_t)facts.width < tf_array_right(array) ||
-        (size_t)facts.height < tf_array_bottom(array))
-        return TF_INVALID("the %s texture is too small: it is %dx%d, but the plan needs %zux%zu",
-                          name, facts.width, facts.height, tf_array_right(array),
-                          tf_array_bottom(array));
-    if (!has_format(array, &facts))
-        return TF_INVALID("the %s texture has internal format 0x%04x, but %s.format is %s", name,
-                          (unsigned)facts.internal, name, tf_format_find(array->format)->gl_name);
-    if (facts.base_level != 0)
-        return TF_INVALID("the %s texture has base level %d, which hides level 0", name,
-                          facts.base_level);
+    const tf_texture_kind *kind = tf_texture_kind_of(array);
+    level_facts facts;
+    if (!examine_level(device, kind, texture, array->level, &facts))
+        return TF_INVALID("the %s, %u, is not %s of the current OpenGL context", name, texture,
+                          kind->name);
+    if (facts.size[0] == 0)
+        return TF_INVALID("the %s texture has no level %d", name, array->level);
+    if ((size_t)facts.size[0] < tf_array_right(array) ||
+        (size_t)facts.size[1] < tf_array_bottom(array))
+        return TF_INVALID(
+            "the %s texture is too small: level %d is %dx%d, but the plan needs %zux%zu", name,
+            array->level, facts.size[0], facts.size[1], tf_array_right(array),
+            tf_array_bottom(array));
+    if (tf_has_layers(array) && (size_t)facts.size[2] < tf_array_back(array))
+        return TF_INVALID(
+            "the %s texture is too small: level %d has %d layers, but the plan needs %zu", name,
+            array->level, facts.size[2], tf_array_back(array));
+    if (!has_format(endpoint, &facts))
+        return TF_INVALID("the %s texture's internal format is %s, but %s.format is %s", name,
+                          tf_format_gl_name((GLenum)facts.internal), name,
+                          tf_format_find(array->format)->gl_name);
     return TEXFFT_OK;
 }
 
@@ -121,7 +141,7 @@ texfft_status tf_operand_check(const tf_device *device, const tf_endpoint *endpo
                                texfft_data data)
 {
     const char *name = tf_role_name(endpoint->role);
-    if (data.storage != endpoint->storage)
+    if (family_of(data.storage) != family_of(endpoint->storage))
         return TF_INVALID("the %s is %s, but the plan's %s.storage is %s", name,
                           storage_name(data.storage), name, storage_name(endpoint->storage));
     if (data.storage == TEXFFT_HOST && !data.pointer)
@@ -144,23 +164,41 @@ bool tf_operands_overlap(const tf_endpoint *a, texfft_data a_data, const tf_endp
     const bool host = a->storage == TEXFFT_HOST;
     if (a->storage != b->storage || (!host && a_data.name != b_data.name))
         return false;
-    if (a->storage == TEXFFT_TEXTURE)
-        return true;
+    if (tf_is_texture(&a->array))
+        return tf_arrays_share_texels(&a->array, &b->array);
     const uintptr_t a_base = host ? (uintptr_t)a_data.pointer : 0;
     const uintptr_t b_base = host ? (uintptr_t)b_data.pointer : 0;
     return a_base + a->array.offset * a->value_bytes < b_base + b->bytes &&
            b_base + b->array.offset * b->value_bytes < a_base + a->bytes;
 }
 
-GLint tf_texture_swap_filter(const tf_gl *gl, GLuint texture, GLint filter)
+static bool is_next_mipmap(const tf_array *array, const level_facts *above, const level_facts *next)
 {
-    GLint previous_texture = 0;
-    GLint previous_filter = 0;
-    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &previous_texture);
-    gl->BindTexture(GL_TEXTURE_2D, texture);
-    gl->GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &previous_filter);
-    if (filter != previous_filter)
-        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    gl->BindTexture(GL_TEXTURE_2D, (GLuint)previous_texture);
-    return previous_filter;
+    const int halved_axes = array->storage == TEXFFT_TEXTURE_3D ? 3 : 2;
+    bool is = next->internal == above->internal;
+    for (int i = 0; i < 3; i++)
+        is &= next->size[i] ==
+              (i < halved_axes ? (GLint)tf_max((size_t)above->size[i] / 2, 1) : above->size[i]);
+    return is;
+}
+
+texfft_status tf_operands_check_levels(const tf_device *device, const tf_endpoint *a,
+                                       texfft_data a_data, const tf_endpoint *b, texfft_data b_data)
+{
+    if (!tf_is_texture(&a->array) || a->storage != b->storage || a_data.name != b_data.name ||
+        a->array.level >= b->array.level)
+        return TEXFFT_OK;
+    const tf_texture_kind *kind = tf_texture_kind_of(&a->array);
+    level_facts above;
+    examine_level(device, kind, a_data.name, a->array.level, &above);
+    for (int level = a->array.level + 1; level <= b->array.level; level++) {
+        level_facts next;
+        examine_level(device, kind, a_data.name, level, &next);
+        if (!is_next_mipmap(&a->array, &above, &next))
+            return TF_INVALID("the %s and the %s are two levels of one texture, but its level %d "
+                              "is not the mipmap of level %d",
+                              tf_role_name(a->role), tf_role_name(b->role), level, level - 1);
+        above = next;
+    }
+    return TEXFFT_OK;
 }

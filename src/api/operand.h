@@ -17,9 +17,12 @@ typedef struct tf_endpoint {
 texfft_status tf_operand_check(const tf_device *device, const tf_endpoint *endpoint,
                                texfft_data data);
 
-/* Whether two checked operands are one texture, or span memory in common. */
+/* Whether two checked operands share a texel, or span memory in common. */
 bool tf_operands_overlap(const tf_endpoint *a, texfft_data a_data, const tf_endpoint *b,
                          texfft_data b_data);
 
-/* Sets a texture's minification filter and returns the one it had. */
-GLint tf_texture_swap_filter(const tf_gl *gl, GLuint texture, GLint filter);
+/* OpenGL reaches two levels of one texture at once only through a chain of mipmaps. This checks the
+ * chain from `a` down to `b`, if they are such levels. */
+texfft_status tf_operands_check_levels(const tf_device *device, const tf_endpoint *a,
+                                       texfft_data a_data, const tf_endpoint *b,
+                                       texfft_data b_data);

@@ -1,4 +1,5 @@
 /* Making a plan: validate, give host operands their buffers, and pick an engine. */
+#include "api/epilogue.h"
 #include "api/objects.h"
 #include "api/validate.h"
 #include "compute/compute.h"
@@ -36,11 +37,8 @@ static texfft_status open_endpoint(texfft_plan *plan, const texfft_plan_desc *de
         .value_bytes = tf_value_bytes(array->real, wide),
         .bytes = tf_is_texture(array) ? 0 : tf_array_bytes(array, wide),
     };
-    const size_t side = plan->context->device->info.limits.texture_side;
-    if (tf_is_texture(array) && (tf_array_right(array) > side || tf_array_bottom(array) > side))
-        return TF_UNSUPPORTED("the %s needs a texture of %zux%zu, but limits.texture_side is %zu",
-                              tf_role_name(role), tf_array_right(array), tf_array_bottom(array),
-                              side);
+    if (tf_is_texture(array))
+        return tf_texture_check_size(plan->context->device, array, tf_role_name(role));
     if (plan->endpoint[role].storage == TEXFFT_BUFFER &&
         plan->endpoint[role].bytes > largest_buffer)
         return TF_UNSUPPORTED(
@@ -106,6 +104,39 @@ static texfft_status choose_engine(const texfft_device_info *device, const texff
     return TEXFFT_OK;
 }
 
+/* The fragment engine draws into an output texture. The compute engine stores to it, or else to a
+ * stand-in. */
+static texfft_status prepare_output(texfft_plan *plan, texfft_engine engine)
+{
+    tf_device *device = plan->context->device;
+    tf_problem *problem = &plan->problem;
+    const tf_array *output = &plan->endpoint[TF_OUTPUT].array;
+    tf_stand_in_destroy(device, &plan->stand_in);
+    problem->output = *output;
+    problem->in_place = plan->in_place;
+    if (engine == TEXFFT_ENGINE_COMPUTE && tf_texture_is_storable(device, output))
+        return TEXFFT_OK;
+    TF_TRY(tf_texture_check_renderable(device, output));
+    if (engine == TEXFFT_ENGINE_FRAGMENT)
+        return TEXFFT_OK;
+    /* An epilogue finds its textures' values at the place that it stores to. */
+    TF_TRY(tf_stand_in_create(device, output, problem->epilogue.operands > 0, &plan->stand_in));
+    problem->output = plan->stand_in.array;
+    problem->in_place = false;
+    return TEXFFT_OK;
+}
+
+static texfft_status report_stand_in(texfft_plan *plan)
+{
+    tf_engine_report *report = &plan->report;
+    report->state |= TF_STATE_DRAW | TF_STATE_TEXTURES;
+    report->passes++;
+    report->scratch_bytes += tf_stand_in_bytes(&plan->stand_in);
+    tf_text_printf(&report->description, "draw the result into the %s texture\n",
+                   tf_format_find(plan->endpoint[TF_OUTPUT].array.format)->gl_name);
+    return report->description.failed ? TF_OUT_OF_MEMORY() : TEXFFT_OK;
+}
+
 static texfft_status start_engine(texfft_plan *plan, texfft_engine engine,
                                   const tf_engine_options *options)
 {
@@ -113,8 +144,11 @@ static texfft_status start_engine(texfft_plan *plan, texfft_engine engine,
     plan->report = (tf_engine_report){0};
     plan->info.engine = engine;
     plan->engine = engine == TEXFFT_ENGINE_COMPUTE ? &tf_compute_engine : &tf_fragment_engine;
-    return plan->engine->create(plan->context->device, &plan->problem, options, &plan->engine_plan,
-                                &plan->report);
+    if (tf_is_texture(&plan->problem.output))
+        TF_TRY(prepare_output(plan, engine));
+    TF_TRY(plan->engine->create(plan->context->device, &plan->problem, options, &plan->engine_plan,
+                                &plan->report));
+    return plan->stand_in.texture ? report_stand_in(plan) : TEXFFT_OK;
 }
 
 static texfft_status allocate(texfft_plan *plan, texfft_engine engine, bool may_fall_back,
@@ -126,7 +160,7 @@ static texfft_status allocate(texfft_plan *plan, texfft_engine engine, bool may_
     texfft_status status = start_engine(plan, engine, options);
     /* The compute engine needs the less memory. */
     const bool fragment = engine == TEXFFT_ENGINE_FRAGMENT;
-    if (may_fall_back &&
+    if (may_fall_back && !plan->engine_plan &&
         (status == TEXFFT_ERROR_UNSUPPORTED || (fragment && status == TEXFFT_ERROR_OUT_OF_MEMORY)))
         status =
             start_engine(plan, fragment ? TEXFFT_ENGINE_COMPUTE : TEXFFT_ENGINE_FRAGMENT, options);
@@ -150,11 +184,17 @@ static void fill_info(texfft_plan *plan)
     info->description = plan->report.description.data ? plan->report.description.data : "";
 }
 
-static texfft_status build(texfft_plan *plan, const texfft_plan_desc *desc)
+static texfft_status build(texfft_plan *plan, const texfft_plan_desc *desc, tf_epilogue epilogue)
 {
     const tf_device *device = plan->context->device;
     tf_engine_options options;
     TF_TRY(tf_validate_plan(desc, &plan->problem, &options));
+    const tf_array *output = &plan->problem.output;
+    if (epilogue.source && !(tf_is_texture(output) && output->real && output->level == 0))
+        return TF_INVALID("an epilogue needs real output at level 0 of a texture");
+    if (epilogue.operands < 0 || epilogue.operands > (epilogue.source ? TF_EPILOGUE_OPERANDS : 0))
+        return TF_INVALID("the epilogue cannot have %d operands", epilogue.operands);
+    plan->problem.epilogue = epilogue;
     plan->rank = desc->rank;
     plan->in_place = plan->problem.in_place;
     plan->convolution = tf_is_convolution(desc->kind);
@@ -180,6 +220,12 @@ static texfft_status build(texfft_plan *plan, const texfft_plan_desc *desc)
 texfft_status texfft_plan_create(texfft_context *context, texfft_plan **plan,
                                  const texfft_plan_desc *desc)
 {
+    return tf_plan_create_with_epilogue(context, plan, desc, (tf_epilogue){0});
+}
+
+texfft_status tf_plan_create_with_epilogue(texfft_context *context, texfft_plan **plan,
+                                           const texfft_plan_desc *desc, tf_epilogue epilogue)
+{
     if (!plan)
         return TF_INVALID("plan is null");
     *plan = NULL;
@@ -198,7 +244,7 @@ texfft_status texfft_plan_create(texfft_context *context, texfft_plan **plan,
     tf_loan loan;
     texfft_status status = tf_context_enter(context, &loan);
     if (status == TEXFFT_OK)
-        status = build(made, desc);
+        status = build(made, desc, epilogue);
     if (status == TEXFFT_OK)
         *plan = made;
     else
@@ -224,6 +270,7 @@ void texfft_plan_destroy(texfft_plan *plan)
         plan->engine->destroy(plan->engine_plan);
         tf_state_leave(&host);
     }
+    tf_stand_in_destroy(plan->context->device, &plan->stand_in);
     tf_readback_destroy(gl, &plan->readback);
     tf_fence_clear(gl, &plan->fence);
     for (tf_role role = 0; role < TF_ROLES; role++) {

@@ -177,6 +177,8 @@ texfft_status tf_validate_plan(const texfft_plan_desc *desc, tf_problem *problem
         return TF_INVALID("output.storage differs from input.storage, but the plan is in place");
     if (problem->in_place && problem->input.format != problem->output.format)
         return TF_INVALID("output.format differs from input.format, but the plan is in place");
+    if (problem->in_place && problem->input.level != problem->output.level)
+        return TF_INVALID("output.level differs from input.level, but the plan is in place");
     return TEXFFT_OK;
 }
 

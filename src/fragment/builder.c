@@ -18,6 +18,23 @@ static void settle(tf_builder *builder, tf_fragment_shape *shape)
         tf_builder_refuse(builder);
 }
 
+/* Complex transforms commute. A finished axis becomes the slowest, so taking the last one first
+ * leaves the result in C order, and the store reads it in sequence. */
+static tf_operations ordered_operations(const tf_problem *problem)
+{
+    tf_operations list = tf_lower(problem);
+    for (tf_operation *next = list.at + 1; next < list.at + list.count; next++) {
+        for (tf_operation *at = next; at > list.at && at->kind == TF_COMPLEX &&
+                                      at[-1].kind == TF_COMPLEX && at[-1].axis < at->axis;
+             at--) {
+            const tf_operation earlier = at[-1];
+            at[-1] = *at;
+            *at = earlier;
+        }
+    }
+    return list;
+}
+
 void tf_builder_start(tf_builder *builder, tf_schedule *schedule, const tf_problem *problem,
                       tf_fragment_limits limits)
 {
@@ -25,6 +42,7 @@ void tf_builder_start(tf_builder *builder, tf_schedule *schedule, const tf_probl
     *builder = (tf_builder){
         .schedule = schedule,
         .problem = problem,
+        .operations = ordered_operations(problem),
         .limits = limits,
         .shape.order = {0, 1, 2, 3},
         .packing = {.axis[TF_LAST] = 1, .factor = 1, .arrays = 1},
@@ -44,6 +62,12 @@ void tf_builder_start(tf_builder *builder, tf_schedule *schedule, const tf_probl
     settle(builder, &builder->shape);
 }
 
+tf_fragment_pass *tf_builder_last(tf_builder *builder)
+{
+    tf_schedule *schedule = builder->schedule;
+    return builder->status == TEXFFT_OK ? &schedule->passes[schedule->count - 1] : &builder->spare;
+}
+
 static tf_fragment_pass *append(tf_builder *builder)
 {
     tf_schedule *schedule = builder->schedule;
@@ -56,7 +80,8 @@ static tf_fragment_pass *append(tf_builder *builder)
         else
             builder->status = TF_OUT_OF_MEMORY();
     }
-    return builder->status == TEXFFT_OK ? &schedule->passes[schedule->count++] : &builder->spare;
+    schedule->count += builder->status == TEXFFT_OK;
+    return tf_builder_last(builder);
 }
 
 tf_fragment_pass *tf_builder_add(tf_builder *builder, tf_pass_kind kind, tf_fragment_shape target)
@@ -81,24 +106,28 @@ tf_fragment_pass *tf_builder_add(tf_builder *builder, tf_pass_kind kind, tf_frag
 
 static tf_operand operand_of(tf_builder *builder, const tf_array *array)
 {
-    tf_operand operand = {.staged = !tf_is_texture(array), .real = array->real, .per_texel = 1};
-    operand.size[TF_BATCH] = (int)array->batch;
-    for (int axis = 0; axis < TF_AXES; axis++)
+    tf_operand operand = {
+        .array = *array,
+        .staged = !tf_is_texture(array),
+        .size[TF_BATCH] = (int)array->batch,
+        .origin = {(int)array->origin[0], (int)array->origin[1], array->layer},
+    };
+    for (int axis = 0; axis < TF_AXES; axis++) {
         operand.size[axis + 1] = (int)array->extent[axis];
-    if (tf_is_texture(array)) {
-        operand.per_texel = (int)array->per_texel;
-        operand.origin[0] = (int)array->origin[0];
-        operand.origin[1] = (int)array->origin[1];
-    } else if (!tf_sheet_plan(&operand.sheet, array, builder->limits)) {
-        tf_builder_refuse(builder);
+        operand.centre[axis] = array->centred[axis] ? (int)array->extent[axis] / 2 : 0;
     }
+    if (operand.staged && !tf_sheet_plan(&operand.sheet, array, builder->limits))
+        tf_builder_refuse(builder);
     return operand;
 }
 
 tf_fragment_pass *tf_builder_load(tf_builder *builder, tf_fragment_shape target)
 {
+    const tf_array *input = &builder->problem->input;
     tf_fragment_pass *pass = tf_builder_add(builder, TF_PASS_LOAD, target);
-    pass->operand = operand_of(builder, &builder->problem->input);
+    pass->operand = operand_of(builder, input);
+    if (input->window != TEXFFT_WINDOW_NONE)
+        pass->tables[TF_FIRST_TABLE] = tf_window_table(input, builder->limits);
     return pass;
 }
 
@@ -117,6 +146,7 @@ tf_fragment_pass *tf_builder_store(tf_builder *builder)
     tf_fragment_pass *pass = tf_builder_add(builder, TF_PASS_STORE,
                                             operand.staged ? operand.sheet.shape : builder->shape);
     pass->operand = operand;
+    pass->epilogue = builder->problem->epilogue;
     pass->gain[0] = pass->gain[1] = (float)builder->problem->scale;
     return pass;
 }

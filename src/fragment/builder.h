@@ -6,6 +6,9 @@
 typedef struct tf_builder {
     tf_schedule *schedule;
     const tf_problem *problem;
+    /* The lowered problem, but with complex axes from the last to the first in both directions. So
+     * of a complex operation's extents, only those along its own axis hold. */
+    tf_operations operations;
     tf_fragment_limits limits;
     tf_fragment_shape shape; /* Of what the last pass wrote. */
     tf_fragment_packing packing;
@@ -27,6 +30,9 @@ void tf_builder_refuse(tf_builder *builder);
  * result is never null, and is valid until the next pass is added. */
 tf_fragment_pass *tf_builder_add(tf_builder *builder, tf_pass_kind kind, tf_fragment_shape target);
 
+/* The pass that was added last. */
+tf_fragment_pass *tf_builder_last(tf_builder *builder);
+
 /* The passes that meet the caller's arrays. The store applies the problem's scale. */
 tf_fragment_pass *tf_builder_load(tf_builder *builder, tf_fragment_shape target);
 tf_fragment_pass *tf_builder_multiply(tf_builder *builder);
@@ -35,14 +41,4 @@ tf_fragment_pass *tf_builder_store(tf_builder *builder);
 static inline bool tf_transforms_axis(const tf_problem *problem, int axis)
 {
     return !problem->skip[axis] && problem->size[axis] > 1;
-}
-
-static inline bool tf_has_forward(texfft_kind kind)
-{
-    return kind != TEXFFT_INVERSE && kind != TEXFFT_COMPLEX_TO_REAL;
-}
-
-static inline bool tf_has_inverse(texfft_kind kind)
-{
-    return kind != TEXFFT_FORWARD && kind != TEXFFT_REAL_TO_COMPLEX;
 }

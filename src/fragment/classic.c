@@ -107,7 +107,7 @@ void tf_classic_draw(const tf_gl *gl, const tf_classic *classic, const tf_fragme
 
     if (method == TF_LOOKUP) {
         /* One triangle covers everything, and each fragment looks its butterfly up. */
-        tf_bind_texture(gl, TF_UNIT_TWIDDLES, GL_TEXTURE_2D, classic->lookup[pass->axis]);
+        tf_bind_texture(gl, TF_UNIT_FIRST_TABLE, GL_TEXTURE_2D, classic->lookup[pass->axis]);
         gl->Uniform1f(program->direction, direction);
         gl->DrawArrays(GL_TRIANGLES, 0, 3);
     } else {

@@ -3,7 +3,7 @@
 
 static void describe_operand(const char *action, const tf_operand *operand, tf_text *text)
 {
-    tf_text_printf(text, "%s %s %s", action, operand->real ? "real" : "complex",
+    tf_text_printf(text, "%s %s %s", action, operand->array.real ? "real" : "complex",
                    operand->staged ? "buffer" : "texture");
 }
 
@@ -11,9 +11,10 @@ static void describe_butterfly(const tf_fragment_pass *pass, tf_text *text)
 {
     tf_text_printf(text, "radix %d of length %d, %d outputs a fragment", pass->butterfly.radix,
                    pass->target.size[pass->axis + 1], pass->butterfly.outputs);
-    if (pass->chirp.kind != TF_TABLE_NONE)
+    const tf_fragment_table *chirp = &pass->tables[TF_SECOND_TABLE];
+    if (tf_is_chirped(pass))
         tf_text_printf(text, ", after Bluestein's %s for length %d",
-                       pass->chirp.kind == TF_TABLE_CHIRP ? "chirp" : "kernel", pass->chirp.length);
+                       chirp->kind == TF_TABLE_CHIRP ? "chirp" : "kernel", chirp->length);
 }
 
 static void describe_work(const tf_fragment_pass *pass, tf_pass_kind kind,
@@ -35,7 +36,7 @@ static void describe_work(const tf_fragment_pass *pass, tf_pass_kind kind,
         describe_butterfly(pass, text);
         break;
     case TF_PASS_CHIRP:
-        tf_text_printf(text, "Bluestein's chirp for length %d", pass->chirp.length);
+        tf_text_printf(text, "Bluestein's chirp for length %d", pass->tables[TF_SECOND_TABLE].length);
         break;
     case TF_PASS_SPLIT:
         tf_text_printf(text, "split %d real sequences into a half spectrum", pass->packing.factor);
@@ -45,6 +46,9 @@ static void describe_work(const tf_fragment_pass *pass, tf_pass_kind kind,
         break;
     case TF_PASS_MULTIPLY:
         describe_operand("multiply by a", &pass->operand, text);
+        break;
+    case TF_PASS_COSINE:
+        tf_text_add(text, "gather one axis's real results into the next one's lines");
         break;
     case TF_PASS_STORE:
         describe_operand("store to a", &pass->operand, text);

@@ -21,7 +21,6 @@ library_sources += files(
 foreach name : [
   'butterfly.frag',
   'chirp.frag',
-  'cover.vert',
   'dft.glsl',
   'interpolated.frag',
   'interpolated.vert',
@@ -37,6 +36,7 @@ foreach name : [
   'split.glsl',
   'store.frag',
   'tables.glsl',
+  'taps.glsl',
 ]
   library_sources += embed.process(shader_dir / 'fragment' / name)
 endforeach

@@ -49,15 +49,17 @@ bool tf_schedule_paginate(tf_schedule *schedule, int width_log2, tf_fragment_lim
     if (least == SIZE_MAX)
         return false;
 
-    for (int index = 1; index < schedule->count; index++) {
+    for (int index = 0; index < schedule->count; index++) {
         tf_fragment_pass *pass = &schedule->passes[index];
+        for (int slot = 0; slot < TF_PASS_TABLES; slot++)
+            if (!within_limits(pass->tables[slot].pages, (size_t)pass->tables[slot].layers, limits))
+                return false;
+        if (index == 0)
+            continue;
         const tf_fragment_pass *previous = pass - 1;
         const int span = tf_pass_pages(schedule, previous) * (int)tf_page_texels(schedule->pages);
         pass->plane_length = previous->count;
         pass->plane_gap = span - previous->count;
-        if (!within_limits(pass->twiddles.pages, (size_t)pass->twiddles.layers, limits) ||
-            !within_limits(pass->chirp.pages, (size_t)pass->chirp.layers, limits))
-            return false;
     }
     return true;
 }

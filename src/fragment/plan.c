@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A pass brings at most two tables, or one sheet. */
-enum { TEXTURES_PER_PASS = 2 };
+/* A pass brings at most its tables and one sheet. */
+enum { TEXTURES_PER_PASS = TF_PASS_TABLES + 1 };
 
 typedef struct array_desc {
     int channels, width, height, layers;
@@ -16,12 +16,11 @@ typedef struct array_desc {
 
 tf_fragment_limits tf_fragment_limits_of(const tf_device *device)
 {
-    GLint layers = 0;
     GLint viewport[2] = {0};
-    device->gl.GetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &layers);
     device->gl.GetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     const size_t drawable = tf_min((size_t)viewport[0], (size_t)viewport[1]);
-    return (tf_fragment_limits){(int)tf_min(device->info.limits.texture_side, drawable), layers};
+    return (tf_fragment_limits){(int)tf_min(device->info.limits.texture_side, drawable),
+                                (int)device->array_layers};
 }
 
 static void count_bytes(tf_fragment_plan *plan, array_desc desc)
@@ -68,22 +67,20 @@ static texfft_status create_working_texture(tf_fragment_plan *plan, int which)
 }
 
 /* Finds the table among those of the passes before `index`, or else makes it. */
-static texfft_status get_table(tf_fragment_plan *plan, int index, const tf_fragment_table *table,
-                               GLuint *texture)
+static texfft_status get_table(tf_fragment_plan *plan, const tf_problem *problem, int index,
+                               int slot)
 {
+    const tf_fragment_table *table = &plan->schedule.passes[index].tables[slot];
+    GLuint *texture = &plan->objects[index].tables[slot];
     if (table->kind == TF_TABLE_NONE)
         return TEXFFT_OK;
-    for (int earlier = 0; earlier < index; earlier++) {
-        const tf_fragment_pass *pass = &plan->schedule.passes[earlier];
-        if (memcmp(table, &pass->twiddles, sizeof *table) == 0)
-            *texture = plan->objects[earlier].twiddles;
-        if (memcmp(table, &pass->chirp, sizeof *table) == 0)
-            *texture = plan->objects[earlier].chirp;
-    }
+    for (int earlier = 0; earlier < index; earlier++)
+        if (memcmp(table, &plan->schedule.passes[earlier].tables[slot], sizeof *table) == 0)
+            *texture = plan->objects[earlier].tables[slot];
     if (*texture)
         return TEXFFT_OK;
 
-    float *texels = tf_table_compute(table);
+    float *texels = tf_table_compute(table, problem);
     if (!texels)
         return TF_OUT_OF_MEMORY();
     const array_desc desc = {tf_table_channels(table), 1 << table->pages.width_log2,
@@ -96,8 +93,8 @@ static texfft_status get_table(tf_fragment_plan *plan, int index, const tf_fragm
 static array_desc sheet_desc(const tf_operand *operand)
 {
     const tf_sheet *sheet = &operand->sheet;
-    return (array_desc){operand->real ? 1 : 2, sheet->cell_width * sheet->columns, sheet->height,
-                        sheet->layers};
+    return (array_desc){operand->array.real ? 1 : 2, sheet->cell_width * sheet->columns,
+                        sheet->height, sheet->layers};
 }
 
 /* A sheet is in use for one pass only, so operands of one shape share theirs. */
@@ -187,7 +184,7 @@ static texfft_status add_working_draws(tf_fragment_plan *plan, int index)
     return TEXFFT_OK;
 }
 
-static texfft_status prepare_pass(tf_fragment_plan *plan, int index)
+static texfft_status prepare_pass(tf_fragment_plan *plan, const tf_problem *problem, int index)
 {
     const tf_fragment_pass *pass = &plan->schedule.passes[index];
     tf_pass_objects *objects = &plan->objects[index];
@@ -196,8 +193,8 @@ static texfft_status prepare_pass(tf_fragment_plan *plan, int index)
                                  &objects->program));
         tf_uniforms_find(&plan->device->gl, &objects->uniforms, objects->program);
     }
-    TF_TRY(get_table(plan, index, &pass->twiddles, &objects->twiddles));
-    TF_TRY(get_table(plan, index, &pass->chirp, &objects->chirp));
+    for (int slot = 0; slot < TF_PASS_TABLES; slot++)
+        TF_TRY(get_table(plan, problem, index, slot));
     if (pass->operand.staged)
         TF_TRY(get_sheet(plan, index));
 
@@ -227,7 +224,7 @@ static texfft_status build(tf_fragment_plan *plan, const tf_problem *problem,
         count_bytes(plan, (array_desc){4, 1 << stages, stages, 1});
     }
     for (int index = 0; index < plan->schedule.count; index++)
-        TF_TRY(prepare_pass(plan, index));
+        TF_TRY(prepare_pass(plan, problem, index));
     plan->device->gl.GenFramebuffers(1, &plan->output_framebuffer);
     return tf_device_check(plan->device, "planning for the fragment engine");
 }

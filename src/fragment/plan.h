@@ -16,7 +16,7 @@ typedef struct tf_draw {
 typedef struct tf_pass_objects {
     GLuint program;
     tf_uniforms uniforms;
-    GLuint twiddles, chirp, sheet;
+    GLuint tables[TF_PASS_TABLES], sheet;
     tf_draw *draws;
     int draw_count;
 } tf_pass_objects;

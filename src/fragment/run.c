@@ -1,10 +1,12 @@
 /* Queues a plan's passes. Each reads what the one before it drew: the ping-pong. */
 #include "fragment/plan.h"
 
+#include "gl/texture.h"
+
 /* Pixel transfers take an offset into the bound buffer in place of a pointer. */
 static void *buffer_offset(const tf_operand *operand, tf_rectangle rectangle)
 {
-    const uintptr_t bytes = rectangle.offset * tf_value_bytes(operand->real, false);
+    const uintptr_t bytes = rectangle.offset * tf_value_bytes(operand->array.real, false);
     return (void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
 }
 
@@ -18,7 +20,7 @@ static void copy_buffer_to_sheet(const tf_gl *gl, const tf_operand *operand, GLu
         const tf_rectangle part = tf_sheet_rectangle(&operand->sheet, first);
         gl->PixelStorei(GL_UNPACK_ROW_LENGTH, part.pitch);
         gl->TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, part.x, part.y, part.layer, part.width,
-                          part.height, 1, operand->real ? GL_RED : GL_RG, GL_FLOAT,
+                          part.height, 1, operand->array.real ? GL_RED : GL_RG, GL_FLOAT,
                           buffer_offset(operand, part));
         first += part.width * part.height;
     }
@@ -35,76 +37,61 @@ static void copy_sheet_to_buffer(const tf_gl *gl, const tf_operand *operand, con
         const tf_rectangle part = tf_sheet_rectangle(&operand->sheet, first);
         gl->BindFramebuffer(GL_READ_FRAMEBUFFER, layers[part.layer].framebuffer);
         gl->PixelStorei(GL_PACK_ROW_LENGTH, part.pitch);
-        gl->ReadPixels(part.x, part.y, part.width, part.height, operand->real ? GL_RED : GL_RG,
-                       GL_FLOAT, buffer_offset(operand, part));
+        gl->ReadPixels(part.x, part.y, part.width, part.height,
+                       operand->array.real ? GL_RED : GL_RG, GL_FLOAT,
+                       buffer_offset(operand, part));
         first += part.width * part.height;
     }
     gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 
-static void attach_output(const tf_fragment_plan *plan, GLuint texture)
+/* One pass on its way into the caller's texture. */
+typedef struct last_pass {
+    const tf_fragment_plan *plan;
+    int index;
+    GLuint source;
+} last_pass;
+
+static void draw_stage(const void *user, int slice)
 {
-    const tf_gl *gl = &plan->device->gl;
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, plan->output_framebuffer);
-    gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    const last_pass *last = user;
+    (void)slice;
+    tf_classic_draw(&last->plan->device->gl, &last->plan->classic,
+                    &last->plan->schedule.passes[last->index], last->source);
 }
 
-/* The caller may delete its texture. Drivers warn for as long as an empty framebuffer is bound. */
-static void detach_output(const tf_gl *gl)
+static void draw_store(const void *user, int slice)
 {
-    gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-}
-
-/* Lets draws reach only the channels of a texel's first `members` arrays. */
-static void mask_channels(const tf_gl *gl, const tf_operand *operand, int members)
-{
-    const int channels = operand->real ? members : 2 * members;
-    gl->ColorMask(channels > 0, channels > 1, channels > 2, channels > 3);
-}
-
-static void unmask_channels(const tf_gl *gl)
-{
-    gl->ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-}
-
-static void draw_to_texture(const tf_fragment_plan *plan, const tf_operand *operand, GLuint texture)
-{
-    const tf_gl *gl = &plan->device->gl;
-    const int rows = operand->size[1] * operand->size[2];
-    const int full_rows = operand->size[TF_BATCH] / operand->per_texel * rows;
-    const int left_over = operand->size[TF_BATCH] % operand->per_texel;
-    attach_output(plan, texture);
-    if (full_rows > 0) {
-        gl->Viewport(operand->origin[0], operand->origin[1], operand->size[TF_LAST], full_rows);
-        gl->DrawArrays(GL_TRIANGLES, 0, 3);
-    }
-    if (left_over > 0) {
-        mask_channels(gl, operand, left_over);
-        gl->Viewport(operand->origin[0], operand->origin[1] + full_rows, operand->size[TF_LAST],
-                     rows);
-        gl->DrawArrays(GL_TRIANGLES, 0, 3);
-        unmask_channels(gl);
-    }
-    detach_output(gl);
+    const last_pass *last = user;
+    const tf_gl *gl = &last->plan->device->gl;
+    gl->Uniform1i(last->plan->objects[last->index].uniforms.page, slice);
+    gl->DrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 static void run_stage(const tf_fragment_plan *plan, int index, tf_operands operands)
 {
-    const tf_gl *gl = &plan->device->gl;
-    const tf_fragment_pass *pass = &plan->schedule.passes[index];
-    const GLuint source = index == 0 ? operands.input : plan->work[(index - 1) % 2];
-    if (index + 1 < plan->schedule.count || operands.output == 0) {
-        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, plan->objects[index].draws[0].framebuffer);
-        tf_classic_draw(gl, &plan->classic, pass, source);
+    const last_pass stage = {plan, index,
+                             index == 0 ? operands.input : plan->work[(index - 1) % 2]};
+    if (index + 1 == plan->schedule.count && operands.output != 0) {
+        tf_texture_draw(plan->device, &plan->schedule.passes[index].operand.array, operands.output,
+                        plan->output_framebuffer, draw_stage, &stage);
         return;
     }
-    attach_output(plan, operands.output);
-    mask_channels(gl, &pass->operand, pass->operand.size[TF_BATCH]);
-    tf_classic_draw(gl, &plan->classic, pass, source);
-    unmask_channels(gl);
-    detach_output(gl);
+    plan->device->gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER,
+                                     plan->objects[index].draws[0].framebuffer);
+    draw_stage(&stage, 0);
+}
+
+static void bind_operand(const tf_fragment_plan *plan, int index, GLuint name)
+{
+    const tf_device *device = plan->device;
+    const tf_operand *operand = &plan->schedule.passes[index].operand;
+    if (operand->staged)
+        copy_buffer_to_sheet(&device->gl, operand, name, plan->objects[index].sheet);
+    else
+        device->gl.Uniform1i(plan->objects[index].uniforms.lod,
+                             tf_texture_bind(device, TF_UNIT_OPERAND, &operand->array, name));
 }
 
 static void run_pass(const tf_fragment_plan *plan, int index, tf_operands operands)
@@ -119,17 +106,17 @@ static void run_pass(const tf_fragment_plan *plan, int index, tf_operands operan
         tf_bind_texture(gl, TF_UNIT_SOURCE,
                         plan->schedule.classic ? GL_TEXTURE_2D : GL_TEXTURE_2D_ARRAY,
                         plan->work[(index - 1) % 2]);
-    if (objects->twiddles)
-        tf_bind_texture(gl, TF_UNIT_TWIDDLES, GL_TEXTURE_2D_ARRAY, objects->twiddles);
-    if (objects->chirp)
-        tf_bind_texture(gl, TF_UNIT_CHIRP, GL_TEXTURE_2D_ARRAY, objects->chirp);
-    if (tf_reads_operand(pass)) {
-        const GLuint name = pass->input == TF_PASS_LOAD ? operands.input : operands.kernel;
-        if (pass->operand.staged)
-            copy_buffer_to_sheet(gl, &pass->operand, name, objects->sheet);
-        else
-            tf_bind_texture(gl, TF_UNIT_OPERAND, GL_TEXTURE_2D, name);
-    }
+    for (tf_unit slot = 0; slot < (tf_unit)TF_PASS_TABLES; slot++)
+        if (objects->tables[slot])
+            tf_bind_texture(gl, TF_UNIT_FIRST_TABLE + slot, GL_TEXTURE_2D_ARRAY,
+                            objects->tables[slot]);
+    if (tf_reads_operand(pass))
+        bind_operand(plan, index, pass->input == TF_PASS_LOAD ? operands.input : operands.kernel);
+    for (int i = 0; i < pass->epilogue.operands; i++)
+        tf_texture_bind(plan->device, TF_UNIT_EPILOGUE + (GLuint)i, &pass->operand.array,
+                        operands.epilogue.textures[i]);
+    if (pass->epilogue.source)
+        gl->Uniform4fv(objects->uniforms.constants, 1, operands.epilogue.constants);
 
     for (int at = 0; at < objects->draw_count; at++) {
         const tf_draw *draw = &objects->draws[at];
@@ -143,7 +130,8 @@ static void run_pass(const tf_fragment_plan *plan, int index, tf_operands operan
     if (pass->kind == TF_PASS_STORE && pass->operand.staged)
         copy_sheet_to_buffer(gl, &pass->operand, objects->draws, operands.output);
     else if (pass->kind == TF_PASS_STORE)
-        draw_to_texture(plan, &pass->operand, operands.output);
+        tf_texture_draw(plan->device, &pass->operand.array, operands.output,
+                        plan->output_framebuffer, draw_store, &(last_pass){plan, index, 0});
 }
 
 void tf_fragment_plan_run(const tf_fragment_plan *plan, tf_operands operands, int first, int end)

@@ -6,7 +6,7 @@
 #include "fragment/sheet.h"
 #include "fragment/tables.h"
 
-/* Each kind but the stage has the shader file of its name. */
+/* Most kinds have the shader file of their name. */
 typedef enum tf_pass_kind {
     TF_PASS_LOAD,
     TF_PASS_STAGE, /* Radix 2: see classic.h. */
@@ -15,16 +15,17 @@ typedef enum tf_pass_kind {
     TF_PASS_SPLIT,
     TF_PASS_MERGE,
     TF_PASS_MULTIPLY,
+    TF_PASS_COSINE, /* From one axis of a cosine or sine transform to the next: see taps.glsl. */
     TF_PASS_STORE,
 } tf_pass_kind;
 
 /* One of the caller's arrays, as the shaders see it. */
 typedef struct tf_operand {
-    bool staged; /* It is a buffer, and `sheet` stands in for it. */
-    bool real;
-    int per_texel;           /* Members of the batch in one texel. */
+    tf_array array;
+    bool staged;             /* It is a buffer, and `sheet` stands in for it. */
     int size[TF_DIMENSIONS]; /* The batch, then the extents. */
-    int origin[2];
+    int origin[3];           /* x, y and layer. */
+    int centre[TF_AXES];     /* Where index 0 is stored. */
     tf_sheet sheet;
 } tf_operand;
 
@@ -59,13 +60,16 @@ typedef struct tf_fragment_pass {
     tf_fragment_packing packing;
     int doubled_below, lone_line;
     float kernel_gain[2];
+    int result_axis[TF_DIMENSIONS], input_axis[TF_DIMENSIONS];
+    tf_epilogue epilogue;
 
     tf_stage stage;
 
     tf_butterfly butterfly;
     int done, stride, per_frequency, line_span, inner;
     int input_step[TF_DIMENSIONS];
-    tf_fragment_table twiddles, chirp;
+
+    tf_fragment_table tables[TF_PASS_TABLES];
 } tf_fragment_pass;
 
 typedef struct tf_schedule {
@@ -104,7 +108,22 @@ void tf_schedule_describe(const tf_schedule *schedule, const int switch_stage[TF
 static inline bool tf_is_pointwise(tf_pass_kind kind)
 {
     return kind == TF_PASS_LOAD || kind == TF_PASS_SPLIT || kind == TF_PASS_MERGE ||
-           kind == TF_PASS_MULTIPLY;
+           kind == TF_PASS_MULTIPLY || kind == TF_PASS_COSINE;
+}
+
+/* The pass's table of that kind, or null. */
+static inline const tf_fragment_table *tf_pass_table(const tf_fragment_pass *pass,
+                                                     tf_table_kind kind)
+{
+    for (int slot = 0; slot < TF_PASS_TABLES; slot++)
+        if (pass->tables[slot].kind == kind)
+            return &pass->tables[slot];
+    return NULL;
+}
+
+static inline bool tf_is_chirped(const tf_fragment_pass *pass)
+{
+    return tf_pass_table(pass, TF_TABLE_CHIRP) || tf_pass_table(pass, TF_TABLE_CHIRP_SPECTRUM);
 }
 
 static inline bool tf_reads_operand(const tf_fragment_pass *pass)

@@ -3,33 +3,32 @@
  * The data keeps its natural place throughout. The last axis runs along x, and the others and the
  * batch are stacked along y. Real data is complex data whose imaginary part is zero. */
 #include "fragment/builder.h"
+#include "gl/format.h"
 
 #include <string.h>
 
-static void add_stages(tf_builder *builder, bool inverse)
+static void add_stages(tf_builder *builder, const tf_operation *operation)
 {
-    const tf_fragment_shape *shape = &builder->shape;
-    for (int axis = TF_LAST_AXIS; axis >= 0; axis--) {
-        if (builder->problem->skip[axis])
-            continue;
-        const int spacing =
-            axis == TF_LAST_AXIS ? 1 : shape->stride[axis + 1] / shape->size[TF_LAST];
-        for (int index = 0; (1 << index) < shape->size[axis + 1]; index++) {
-            tf_fragment_pass *pass = tf_builder_add(builder, TF_PASS_STAGE, *shape);
-            pass->axis = axis;
-            pass->stage = (tf_stage){index, tf_log2_ceil((size_t)spacing), inverse, .scale = 1};
-        }
+    const tf_fragment_shape shape = builder->shape;
+    const int axis = operation->axis;
+    const int spacing = axis == TF_LAST_AXIS ? 1 : shape.stride[axis + 1] / shape.size[TF_LAST];
+    for (int index = 0; (1 << index) < shape.size[axis + 1]; index++) {
+        tf_fragment_pass *pass = tf_builder_add(builder, TF_PASS_STAGE, shape);
+        pass->axis = axis;
+        pass->stage =
+            (tf_stage){index, tf_log2_ceil((size_t)spacing), operation->inverse, .scale = 1};
     }
 }
 
 /* Whether a stage can use the caller's array as if it were a working texture. */
 static bool can_stand_in(const tf_array *array, const tf_fragment_shape *shape)
 {
-    bool same = tf_is_texture(array) && !array->real && array->origin[0] == 0 &&
-                array->origin[1] == 0 &&
+    bool same = array->storage == TEXFFT_TEXTURE && !array->real && array->level == 0 &&
+                array->origin[0] == 0 && array->origin[1] == 0 &&
+                array->window == TEXFFT_WINDOW_NONE &&
                 (array->batch == 1 || (array->per_texel == 2 && array->batch % 2 == 0));
     for (int axis = 0; axis < TF_AXES; axis++)
-        same = same && array->extent[axis] == (size_t)shape->size[axis + 1];
+        same &= array->extent[axis] == (size_t)shape->size[axis + 1] && !array->centred[axis];
     return same;
 }
 
@@ -39,7 +38,9 @@ static void drop_needless_copies(tf_schedule *schedule, const tf_problem *proble
     const tf_fragment_shape shape = passes[0].target;
     const tf_fragment_pass *store = &passes[schedule->count - 1];
     tf_fragment_pass *last = &passes[schedule->count - 2];
-    if (last->kind == TF_PASS_STAGE && can_stand_in(&problem->output, &shape)) {
+    /* Only the store rounds to small floats. */
+    if (last->kind == TF_PASS_STAGE && can_stand_in(&problem->output, &shape) &&
+        tf_format_find(problem->output.format)->fraction_bits[0] == 0) {
         last->operand = store->operand;
         last->stage.scale = store->gain[0];
         schedule->count--;
@@ -82,15 +83,16 @@ texfft_status tf_schedule_classic(tf_schedule *schedule, const tf_problem *probl
     schedule->pages.height = shape.count / shape.size[TF_LAST];
     schedule->layers[0] = schedule->layers[1] = 1;
 
-    tf_fragment_pass *spectrum = tf_builder_load(&builder, shape);
-    if (tf_has_forward(problem->kind))
-        add_stages(&builder, false);
-    if (tf_is_convolution(problem->kind))
-        spectrum = tf_builder_multiply(&builder);
-    if (tf_has_inverse(problem->kind)) {
-        if (tf_is_real(problem->kind))
-            spectrum->doubled_below = shape.size[TF_LAST] / 2;
-        add_stages(&builder, true);
+    tf_builder_load(&builder, shape);
+    for (int index = 0; index < builder.operations.count; index++) {
+        const tf_operation *operation = &builder.operations.at[index];
+        const bool turning = operation->inverse && (index == 0 || !operation[-1].inverse);
+        if (turning && tf_is_real(problem->kind))
+            tf_builder_last(&builder)->doubled_below = shape.size[TF_LAST] / 2;
+        if (operation->kind == TF_MULTIPLY)
+            tf_builder_multiply(&builder);
+        else
+            add_stages(&builder, operation);
     }
     tf_builder_store(&builder);
     TF_TRY(builder.status);

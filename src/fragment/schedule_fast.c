@@ -1,4 +1,5 @@
-/* The mixed-radix schedule: Stockham stages, Bluestein's convolution, and packed real data.
+/* The mixed-radix schedule: Stockham stages, Bluestein's convolution, packed real data, and the
+ * steps between the axes of a cosine or sine transform.
  *
  * Every butterfly runs forward. An inverse is the conjugate of the conjugate's transform, and the
  * passes on either side conjugate for nothing. Transforming an axis makes it the slowest, so
@@ -19,7 +20,7 @@ static void fuse_opening(tf_schedule *schedule, tf_fragment_choice choice)
     const tf_fragment_pass *opening = &schedule->passes[schedule->count - 1];
     tf_fragment_pass *pass = &schedule->passes[schedule->count - 2];
     const int dimension = opening->axis + 1;
-    const bool plain = opening->butterfly.parts == 1 && opening->chirp.kind == TF_TABLE_NONE &&
+    const bool plain = opening->butterfly.parts == 1 && !tf_is_chirped(opening) &&
                        opening->source.size[dimension] == opening->target.size[dimension];
     if (!plain || !tf_is_pointwise(pass->kind) || pass->count < choice.least_fused)
         return;
@@ -64,12 +65,12 @@ static void add_stages(fast_planner *planner, int axis, int length, tf_fragment_
         pass->per_frequency = pass->count / done;
         const int rows = done * ((butterfly.parts - 1) * butterfly.part_step + 1);
         if (rows > 1)
-            pass->twiddles =
+            pass->tables[TF_FIRST_TABLE] =
                 tf_twiddle_table(done * butterfly.radix, rows, butterfly.radix, builder->limits);
         if (stage == 0) {
             pass->inner = inner;
             pass->line_span = before.size[axis + 1] * inner;
-            pass->chirp = chirp;
+            pass->tables[TF_SECOND_TABLE] = chirp;
             pass->gain[1] = imaginary_sign;
             fuse_opening(builder->schedule, planner->choice);
         }
@@ -104,14 +105,14 @@ static void add_bluestein(fast_planner *planner, int axis, int length, int kept)
     tf_fragment_pass *pass = tf_builder_add(builder, TF_PASS_CHIRP, builder->shape);
     pass->axis = axis;
     pass->inner = pass->source.stride[axis + 1];
-    pass->chirp = chirp;
+    pass->tables[TF_SECOND_TABLE] = chirp;
     pass->gain[1] = -1;
 }
 
 /* Transforms an axis over `length` points, and keeps the first `kept` results. */
 static void add_axis(fast_planner *planner, int axis, size_t length, size_t kept)
 {
-    if (planner->builder.problem->skip[axis] || length == 1)
+    if (length == 1)
         return;
     if (tf_is_smooth(length, TF_LARGEST_RADIX_PRIME)) {
         add_stages(planner, axis, (int)length, no_table, 1);
@@ -163,12 +164,13 @@ static tf_fragment_shape packed_shape(const tf_fragment_packing *packing, tf_fra
     return shape;
 }
 
-/* From packed real lines, whose shape before packing was `unpacked`, to their half spectra. */
-static void add_real_forward(fast_planner *planner, const tf_fragment_shape *unpacked)
+/* From the real input to its half spectra. */
+static void add_real_forward(fast_planner *planner, size_t length)
 {
     tf_builder *builder = &planner->builder;
     const tf_fragment_packing *packing = &builder->packing;
-    const size_t length = (size_t)packing->real_length;
+    const tf_fragment_shape unpacked = builder->shape;
+    tf_builder_load(builder, packed_shape(packing, unpacked));
     if (packing->factor == 1) {
         add_axis(planner, TF_LAST_AXIS, length, length / 2 + 1);
         return;
@@ -178,16 +180,16 @@ static void add_real_forward(fast_planner *planner, const tf_fragment_shape *unp
 
     tf_fragment_shape half = builder->shape;
     for (int dimension = 0; dimension < TF_LAST; dimension++)
-        half.size[dimension] = unpacked->size[dimension];
+        half.size[dimension] = unpacked.size[dimension];
     half.size[TF_LAST] = packing->real_length / 2 + 1;
     tf_fragment_pass *pass = tf_builder_add(builder, TF_PASS_SPLIT, half);
     if (packing->axis[TF_LAST])
-        pass->twiddles = tf_twiddle_table(packing->real_length, half.size[TF_LAST], packing->factor,
+        pass->tables[TF_FIRST_TABLE] = tf_twiddle_table(packing->real_length, half.size[TF_LAST], packing->factor,
                                           builder->limits);
 }
 
 /* From half spectra to packed real lines. */
-static void add_real_inverse(fast_planner *planner)
+static void add_real_inverse(fast_planner *planner, size_t length, size_t kept)
 {
     tf_builder *builder = &planner->builder;
     const tf_fragment_packing *packing = &builder->packing;
@@ -197,16 +199,16 @@ static void add_real_inverse(fast_planner *planner)
         tf_fragment_pass *pass =
             tf_builder_add(builder, TF_PASS_MERGE, packed_shape(packing, whole));
         if (packing->axis[TF_LAST])
-            pass->twiddles = tf_twiddle_table(packing->real_length, packing->real_length,
+            pass->tables[TF_FIRST_TABLE] = tf_twiddle_table(packing->real_length, packing->real_length,
                                               packing->factor, builder->limits);
     }
-    add_axis(planner, TF_LAST_AXIS, packed_size(packing, TF_LAST, (size_t)packing->real_length),
-             packed_size(packing, TF_LAST, builder->problem->output.extent[TF_LAST_AXIS]));
+    add_axis(planner, TF_LAST_AXIS, packed_size(packing, TF_LAST, length), packed_size(packing, TF_LAST, kept));
 }
 
-/* Makes a pass hand its spectrum to the inverse transform. */
-static void begin_inverse(const tf_builder *builder, tf_fragment_pass *pass)
+/* Makes the last pass hand its spectrum to the inverse transform. */
+static void begin_inverse(tf_builder *builder)
 {
+    tf_fragment_pass *pass = tf_builder_last(builder);
     pass->gain[1] = -1;
     if (tf_is_real(builder->problem->kind) && builder->packing.factor == 1) {
         pass->doubled_below = (builder->packing.real_length + 1) / 2;
@@ -214,36 +216,75 @@ static void begin_inverse(const tf_builder *builder, tf_fragment_pass *pass)
     }
 }
 
+/* Makes the last pass read the results of a cosine or sine transform from its complex line. */
+static void tap_results(tf_builder *builder, const tf_operation *operation)
+{
+    tf_fragment_pass *pass = tf_builder_last(builder);
+    pass->tables[TF_FIRST_TABLE] = tf_taps_table(operation, TF_COSINE_RESULT, builder->limits);
+    pass->result_axis[operation->axis + 1] = 1;
+}
+
+/* One pass makes the complex lines, from the input or from the lines of the axis before. */
+static void add_cosine(fast_planner *planner, const tf_operation *operation, bool first)
+{
+    tf_builder *builder = &planner->builder;
+    const size_t points = tf_cosine_points(operation);
+    tf_fragment_shape lines = builder->shape;
+    for (int axis = 0; axis < TF_AXES; axis++)
+        lines.size[axis + 1] = (int)(axis == operation->axis ? points : operation->before[axis]);
+    tf_fragment_pass *pass =
+        first ? tf_builder_load(builder, lines) : tf_builder_add(builder, TF_PASS_COSINE, lines);
+    if (!first)
+        tap_results(builder, operation - 1);
+    pass->tables[TF_SECOND_TABLE] = tf_taps_table(operation, TF_COSINE_INPUT, builder->limits);
+    pass->input_axis[operation->axis + 1] = 1;
+    add_axis(planner, operation->axis, points, points);
+}
+
+static void add_operation(fast_planner *planner, const tf_operation *operation, bool first)
+{
+    const size_t kept = operation->after[operation->axis];
+    if (operation->inverse && (first || !operation[-1].inverse))
+        begin_inverse(&planner->builder);
+    switch (operation->kind) {
+    case TF_COMPLEX:
+        add_axis(planner, operation->axis, operation->length, kept);
+        break;
+    case TF_REAL_TO_COMPLEX:
+        add_real_forward(planner, operation->length);
+        break;
+    case TF_COMPLEX_TO_REAL:
+        add_real_inverse(planner, operation->length, kept);
+        break;
+    case TF_COSINE:
+    case TF_SINE:
+        add_cosine(planner, operation, first);
+        break;
+    case TF_MULTIPLY:
+        tf_builder_multiply(&planner->builder);
+        break;
+    }
+}
+
 static void add_passes(fast_planner *planner)
 {
     tf_builder *builder = &planner->builder;
-    const tf_problem *problem = builder->problem;
-    const bool real = tf_is_real(problem->kind);
-    const bool convolution = tf_is_convolution(problem->kind);
-    const int last_complex_axis = real ? TF_LAST_AXIS - 1 : TF_LAST_AXIS;
-    const tf_fragment_shape input = builder->shape;
-    if (real)
-        builder->packing = choose_packing(problem);
+    const tf_operations *list = &builder->operations;
+    if (tf_is_real(builder->problem->kind))
+        builder->packing = choose_packing(builder->problem);
 
-    if (tf_has_forward(problem->kind)) {
-        tf_builder_load(builder, packed_shape(&builder->packing, input));
-        if (real)
-            add_real_forward(planner, &input);
-        for (int axis = last_complex_axis; axis >= 0; axis--)
-            add_axis(planner, axis, problem->size[axis],
-                     convolution ? problem->size[axis] : problem->output.extent[axis]);
-    }
-    if (tf_has_inverse(problem->kind)) {
-        begin_inverse(builder,
-                      convolution ? tf_builder_multiply(builder) : tf_builder_load(builder, input));
-        for (int axis = last_complex_axis; axis >= 0; axis--)
-            add_axis(planner, axis, problem->size[axis], problem->output.extent[axis]);
-        if (real)
-            add_real_inverse(planner);
-    }
+    /* The first operation on real input loads it in the form that it needs. */
+    if (list->count == 0 || !builder->problem->input.real)
+        tf_builder_load(builder, builder->shape);
+    for (int index = 0; index < list->count; index++)
+        add_operation(planner, &list->at[index], index == 0);
+
     tf_fragment_pass *store = tf_builder_store(builder);
-    if (tf_has_inverse(problem->kind))
+    const tf_operation *last = list->count > 0 ? &list->at[list->count - 1] : NULL;
+    if (last && last->inverse)
         store->gain[1] = -store->gain[0];
+    if (last && tf_is_real_to_real(builder->problem->kind))
+        tap_results(builder, last);
 }
 
 texfft_status tf_schedule_fast(tf_schedule *schedule, const tf_problem *problem,

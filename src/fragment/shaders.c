@@ -2,6 +2,7 @@
 #include "fragment/shaders.h"
 
 #include "gl/program.h"
+#include "gl/texture.h"
 #include "math/twiddle.h"
 
 #include "butterfly.frag.h"
@@ -22,29 +23,33 @@
 #include "split.glsl.h"
 #include "store.frag.h"
 #include "tables.glsl.h"
+#include "taps.glsl.h"
 
 static const char version_line[] = "#version 330 core\n";
 
-enum { MOST_FILES = 3 };
+enum { MOST_FILES = 4 };
 
 /* What each kind adds to lanes.glsl, pages.glsl and tables.glsl. */
 static const char *const files[][MOST_FILES] = {
-    [TF_PASS_LOAD] = {embedded_packing_glsl, embedded_operand_glsl, embedded_load_glsl},
+    [TF_PASS_LOAD] = {embedded_packing_glsl, embedded_operand_glsl, embedded_taps_glsl,
+                      embedded_load_glsl},
     [TF_PASS_BUTTERFLY] = {embedded_dft_glsl, embedded_butterfly_frag},
     [TF_PASS_CHIRP] = {embedded_chirp_frag},
     [TF_PASS_SPLIT] = {embedded_packing_glsl, embedded_split_glsl},
     [TF_PASS_MERGE] = {embedded_packing_glsl, embedded_merge_glsl},
     [TF_PASS_MULTIPLY] = {embedded_packing_glsl, embedded_operand_glsl, embedded_multiply_glsl},
-    [TF_PASS_STORE] = {embedded_packing_glsl, embedded_store_frag},
+    [TF_PASS_COSINE] = {embedded_taps_glsl},
+    [TF_PASS_STORE] = {embedded_packing_glsl, embedded_taps_glsl, embedded_store_frag},
 };
 
 static const struct {
     const char *name;
     tf_unit unit;
 } samplers[] = {
-    {"source", TF_UNIT_SOURCE},          {"lookup", TF_UNIT_TWIDDLES},
-    {"twiddle_table", TF_UNIT_TWIDDLES}, {"chirp_table", TF_UNIT_CHIRP},
-    {"operand", TF_UNIT_OPERAND},
+    {"source", TF_UNIT_SOURCE},           {"lookup", TF_UNIT_FIRST_TABLE},
+    {"first_table", TF_UNIT_FIRST_TABLE}, {"second_table", TF_UNIT_SECOND_TABLE},
+    {"operand", TF_UNIT_OPERAND},         {"epilogue_a", TF_UNIT_EPILOGUE},
+    {"epilogue_b", TF_UNIT_EPILOGUE + 1},
 };
 
 static tf_program_source start(const char *vertex_file)
@@ -86,7 +91,7 @@ static void define_butterfly(tf_text *source, const tf_fragment_pass *pass)
     define(source, "POINTS", butterfly->points);
     define(source, "OUTPUTS", butterfly->outputs);
     define(source, "OPENING", pass->done == 1);
-    define(source, "CHIRPED", pass->chirp.kind != TF_TABLE_NONE);
+    define(source, "CHIRPED", tf_is_chirped(pass));
     define(source, "FUSED", pass->input != pass->kind);
     define_repetition(source, "EACH_INPUT", butterfly->radix);
     define_repetition(source, "EACH_OUTPUT", butterfly->outputs);
@@ -106,15 +111,22 @@ static void define_butterfly(tf_text *source, const tf_fragment_pass *pass)
 static void define_operand(tf_text *source, const tf_fragment_pass *pass)
 {
     const tf_operand *operand = &pass->operand;
+    const tf_array *array = &operand->array;
     const bool single = operand->size[TF_BATCH] == 1;
     define(source, "STAGED", operand->staged);
-    define(source, "REAL", operand->real);
-    define(source, "PER_TEXEL", single ? 1 : operand->per_texel);
+    tf_text_printf(source, "#define SAMPLER %s\n",
+                   operand->staged ? "sampler2DArray" : tf_texture_kind_of(array)->sampler);
+    define(source, "LAYERED", tf_has_layers(array));
+    define(source, "REAL", array->real);
+    define(source, "PER_TEXEL", single || operand->staged ? 1 : (int)array->per_texel);
+    define(source, "CENTRED", array->centred[0] || array->centred[1] || array->centred[2]);
+    define(source, "WINDOWED", array->window != TEXFFT_WINDOW_NONE);
+    define(source, "EPILOGUE", pass->epilogue.source ? pass->epilogue.operands : -1);
 
     /* What a file does not use gets one value, so that more passes have equal sources. */
     define(source, "SINGLE", single && pass->kind != TF_PASS_STORE);
     define(source, "PACKED_ARRAYS",
-           operand->real && pass->input != TF_PASS_MULTIPLY ? pass->packing.arrays : 1);
+           array->real && pass->input != TF_PASS_MULTIPLY ? pass->packing.arrays : 1);
 }
 
 static void define_packing(tf_text *source, const tf_fragment_packing *packing)
@@ -130,11 +142,14 @@ static void add_files(tf_text *source, tf_pass_kind kind)
         tf_text_add(source, files[kind][file]);
 }
 
-static int twiddle_levels(const tf_fragment_table *table)
+static void define_tables(tf_text *source, const tf_fragment_pass *pass)
 {
-    if (table->kind == TF_TABLE_NONE)
-        return 0;
-    return table->fine_log2 > 0 ? 2 : 1;
+    const tf_fragment_table *twiddles = tf_pass_table(pass, TF_TABLE_TWIDDLES);
+    const tf_fragment_table *input = tf_pass_table(pass, TF_TABLE_INPUT_TAPS);
+    const tf_fragment_table *result = tf_pass_table(pass, TF_TABLE_RESULT_TAPS);
+    define(source, "TWIDDLE_LEVELS", !twiddles ? 0 : twiddles->fine_log2 > 0 ? 2 : 1);
+    define(source, "INPUT_TAPS", input ? input->row_texels : 0);
+    define(source, "RESULT_TAPS", result ? result->row_texels : 0);
 }
 
 tf_program_source tf_pass_source(const tf_schedule *schedule, const tf_fragment_pass *pass)
@@ -142,7 +157,7 @@ tf_program_source tf_pass_source(const tf_schedule *schedule, const tf_fragment_
     tf_program_source source = start(embedded_cover_vert);
     tf_text *text = &source.fragment;
     define(text, "CLASSIC", schedule->classic && pass->kind != TF_PASS_LOAD);
-    define(text, "TWIDDLE_LEVELS", twiddle_levels(&pass->twiddles));
+    define_tables(text, pass);
     if (pass->kind == TF_PASS_BUTTERFLY)
         define_butterfly(text, pass);
     if (pass->input == TF_PASS_SPLIT || pass->input == TF_PASS_MERGE)
@@ -151,6 +166,10 @@ tf_program_source tf_pass_source(const tf_schedule *schedule, const tf_fragment_
         define_operand(text, pass);
 
     tf_text_add(text, embedded_lanes_glsl);
+    if (pass->kind == TF_PASS_STORE)
+        tf_format_add_storable(text, pass->operand.array.format);
+    if (pass->epilogue.source)
+        tf_text_printf(text, "%s\n", pass->epilogue.source);
     tf_text_add(text, embedded_pages_glsl);
     tf_text_add(text, embedded_tables_glsl);
     if (pass->input != pass->kind)

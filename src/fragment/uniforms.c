@@ -1,7 +1,7 @@
 /* Which field of a pass goes to which uniform. */
 #include "fragment/shaders.h"
 
-typedef enum uniform_type { INT, IVEC2, IVEC4, VEC2 } uniform_type;
+typedef enum uniform_type { INT, IVEC3, IVEC4, VEC2 } uniform_type;
 
 static const struct {
     const char *name;
@@ -19,12 +19,15 @@ static const struct {
     {"gain", VEC2, offsetof(tf_fragment_pass, gain)},
 
     {"operand_size", IVEC4, offsetof(tf_fragment_pass, operand.size)},
-    {"operand_origin", IVEC2, offsetof(tf_fragment_pass, operand.origin)},
+    {"operand_origin", IVEC3, offsetof(tf_fragment_pass, operand.origin)},
+    {"operand_centre", IVEC3, offsetof(tf_fragment_pass, operand.centre)},
     {"sheet_stride", IVEC4, offsetof(tf_fragment_pass, operand.sheet.shape.stride)},
     {"cell_width", INT, offsetof(tf_fragment_pass, operand.sheet.cell_width)},
     {"sheet_height", INT, offsetof(tf_fragment_pass, operand.sheet.height)},
     {"sheet_columns", INT, offsetof(tf_fragment_pass, operand.sheet.columns)},
     {"kernel_gain", VEC2, offsetof(tf_fragment_pass, kernel_gain)},
+    {"result_axis", IVEC4, offsetof(tf_fragment_pass, result_axis)},
+    {"input_axis", IVEC4, offsetof(tf_fragment_pass, input_axis)},
 
     {"packing_axis", IVEC4, offsetof(tf_fragment_pass, packing.axis)},
     {"packing_factor", INT, offsetof(tf_fragment_pass, packing.factor)},
@@ -39,12 +42,12 @@ static const struct {
     {"inner", INT, offsetof(tf_fragment_pass, inner)},
     {"input_step", IVEC4, offsetof(tf_fragment_pass, input_step)},
 
-    {"twiddle_pages.width_log2", INT, offsetof(tf_fragment_pass, twiddles.pages.width_log2)},
-    {"twiddle_pages.height", INT, offsetof(tf_fragment_pass, twiddles.pages.height)},
-    {"twiddle_pairs", INT, offsetof(tf_fragment_pass, twiddles.pairs)},
-    {"twiddle_fine_log2", INT, offsetof(tf_fragment_pass, twiddles.fine_log2)},
-    {"chirp_pages.width_log2", INT, offsetof(tf_fragment_pass, chirp.pages.width_log2)},
-    {"chirp_pages.height", INT, offsetof(tf_fragment_pass, chirp.pages.height)},
+    {"first_pages.width_log2", INT, offsetof(tf_fragment_pass, tables[0].pages.width_log2)},
+    {"first_pages.height", INT, offsetof(tf_fragment_pass, tables[0].pages.height)},
+    {"twiddle_pairs", INT, offsetof(tf_fragment_pass, tables[0].row_texels)},
+    {"twiddle_fine_log2", INT, offsetof(tf_fragment_pass, tables[0].fine_log2)},
+    {"second_pages.width_log2", INT, offsetof(tf_fragment_pass, tables[1].pages.width_log2)},
+    {"second_pages.height", INT, offsetof(tf_fragment_pass, tables[1].pages.height)},
 };
 _Static_assert(TF_COUNT(fields) == TF_PASS_UNIFORMS, "TF_PASS_UNIFORMS counts this table");
 
@@ -56,6 +59,8 @@ void tf_uniforms_find(const tf_gl *gl, tf_uniforms *uniforms, GLuint program)
     uniforms->height = gl->GetUniformLocation(program, "pages.height");
     uniforms->page = gl->GetUniformLocation(program, "page");
     uniforms->first_digit = gl->GetUniformLocation(program, "first_digit");
+    uniforms->lod = gl->GetUniformLocation(program, "operand_lod");
+    uniforms->constants = gl->GetUniformLocation(program, "epilogue_constants");
 }
 
 void tf_uniforms_set(const tf_gl *gl, const tf_uniforms *uniforms, const tf_schedule *schedule,
@@ -72,8 +77,8 @@ void tf_uniforms_set(const tf_gl *gl, const tf_uniforms *uniforms, const tf_sche
         case INT:
             gl->Uniform1iv(location, 1, value);
             break;
-        case IVEC2:
-            gl->Uniform2iv(location, 1, value);
+        case IVEC3:
+            gl->Uniform3iv(location, 1, value);
             break;
         case IVEC4:
             gl->Uniform4iv(location, 1, value);

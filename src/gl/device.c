@@ -101,6 +101,8 @@ static void read_limits(tf_device *device, const texfft_limits *wanted)
     texfft_limits *limits = &device->info.limits;
     limits->gl_version = (int)lowered((size_t)device->driver.version, (size_t)wanted->gl_version);
     limits->texture_side = lowered(driver_number(gl, GL_MAX_TEXTURE_SIZE), wanted->texture_side);
+    device->array_layers = driver_number(gl, GL_MAX_ARRAY_TEXTURE_LAYERS);
+    device->volume_side = lowered(driver_number(gl, GL_MAX_3D_TEXTURE_SIZE), wanted->texture_side);
     device->buffer_texels = lowered(driver_number(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
                                     tf_ceil_div(wanted->storage_block_bytes, sizeof(float)));
     device->info.compute = limits->gl_version >= 43;

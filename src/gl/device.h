@@ -20,6 +20,8 @@ typedef struct tf_device {
     tf_gl gl;
     texfft_device_info info;  /* Already lowered by the context descriptor. */
     size_t storage_alignment; /* Of the offset in a storage buffer binding, in bytes. */
+    size_t array_layers;      /* Of an array texture. */
+    size_t volume_side;       /* Texels along one side of a 3D texture. */
     size_t buffer_texels;     /* Texels that one buffer texture reaches. */
     bool extensions;          /* False under TEXFFT_CONTEXT_NO_EXTENSIONS. */
     bool buffer_storage;      /* Immutable buffers and persistent mapping may be used. */

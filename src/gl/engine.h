@@ -5,9 +5,16 @@
 #include "gl/device.h"
 #include "math/problem.h"
 
+/* What a tf_epilogue is given in one execution. */
+typedef struct tf_epilogue_data {
+    GLuint textures[TF_EPILOGUE_OPERANDS];
+    float constants[4];
+} tf_epilogue_data;
+
 /* The OpenGL names of buffers or textures, as the problem says, and already checked against it. */
 typedef struct tf_operands {
     GLuint input, kernel, output;
+    tf_epilogue_data epilogue;
 } tf_operands;
 
 typedef struct tf_engine_options {

@@ -8,6 +8,7 @@ typedef struct tf_format {
     const char *gl_name;   /* For messages, such as "GL_RGBA16F". */
     const char *qualifier; /* Of a GLSL image, such as "rgba16f". Null if no image can have it. */
     GLenum internal;
+    GLenum type; /* Of host data that every version of OpenGL can upload to it. */
     int channels;
     /* The bits of each channel's fraction, in a format of half floats or smaller. Otherwise 0. */
     int fraction_bits[4];
@@ -15,6 +16,9 @@ typedef struct tf_format {
 
 /* Null for the default and for values outside the enumeration. */
 const tf_format *tf_format_find(texfft_format format);
+
+/* The name of any internal format, for messages. */
+const char *tf_format_gl_name(GLenum internal);
 
 /* GL_RED, GL_RG, GL_RGB or GL_RGBA: how the format's texels lie in host memory. */
 GLenum tf_format_layout(const tf_format *format);

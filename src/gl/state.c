@@ -88,7 +88,7 @@ static void save_textures(const tf_gl *gl, tf_state *saved)
         gl->ActiveTexture(GL_TEXTURE0 + i);
         saved->unit[i].texture = integer(gl, GL_TEXTURE_BINDING_2D);
         saved->unit[i].array_texture = integer(gl, GL_TEXTURE_BINDING_2D_ARRAY);
-        saved->unit[i].buffer_texture = integer(gl, GL_TEXTURE_BINDING_BUFFER);
+        saved->unit[i].volume_texture = integer(gl, GL_TEXTURE_BINDING_3D);
         saved->unit[i].sampler = integer(gl, GL_SAMPLER_BINDING);
     }
 }
@@ -99,7 +99,7 @@ static void restore_textures(const tf_gl *gl, const tf_state *saved)
         gl->ActiveTexture(GL_TEXTURE0 + i);
         gl->BindTexture(GL_TEXTURE_2D, (GLuint)saved->unit[i].texture);
         gl->BindTexture(GL_TEXTURE_2D_ARRAY, (GLuint)saved->unit[i].array_texture);
-        gl->BindTexture(GL_TEXTURE_BUFFER, (GLuint)saved->unit[i].buffer_texture);
+        gl->BindTexture(GL_TEXTURE_3D, (GLuint)saved->unit[i].volume_texture);
         gl->BindSampler(i, (GLuint)saved->unit[i].sampler);
     }
     gl->ActiveTexture((GLenum)saved->active_unit);

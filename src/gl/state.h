@@ -10,7 +10,7 @@ enum { TF_TEXTURE_UNITS = 4, TF_STORAGE_BINDINGS = 7, TF_IMAGE_UNITS = 1 };
 enum tf_state_group {
     /* The program, and the storage buffer bindings, indexed and generic. */
     TF_STATE_COMPUTE = 1 << 0,
-    /* The active unit, and each unit's 2D, 2D array and buffer textures and its sampler. */
+    /* The active unit, and each unit's 2D, 2D array and 3D textures and its sampler. */
     TF_STATE_TEXTURES = 1 << 1,
     TF_STATE_IMAGES = 1 << 2,
     /* The program, vertex array, both framebuffers, viewport, scissor and colour masks. Entering
@@ -46,7 +46,7 @@ typedef struct tf_state {
         GLint64 start, size;
     } storage[TF_STORAGE_BINDINGS];
     struct {
-        GLint texture, array_texture, buffer_texture, sampler;
+        GLint texture, array_texture, volume_texture, sampler;
     } unit[TF_TEXTURE_UNITS];
     struct {
         GLint texture, level, layered, layer, access, format;

@@ -5,6 +5,7 @@
 #include "gl/cache.h"
 #include "gl/state.h"
 #include "gl/storage.h"
+#include "gl/texture.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
@@ -47,21 +48,38 @@ static texfft_status make_buffer(const tf_device *device, size_t bytes, bool dou
     return TEXFFT_OK;
 }
 
-static texfft_status make_texture(const tf_device *device, texfft_format format, size_t width,
-                                  size_t height, GLuint *texture)
+static texfft_status make_texture(const tf_device *device, const tf_array *a, const tf_array *b,
+                                  GLuint *texture)
 {
-    TF_TRY(tf_texture_create(device, format, width, height, NULL, texture));
-    const tf_format *found = tf_format_find(format);
+    const size_t width = tf_max(tf_array_right(a), tf_array_right(b));
+    const size_t height = tf_max(tf_array_bottom(a), tf_array_bottom(b));
+    const tf_array whole = {.storage = a->storage,
+                            .format = a->format,
+                            .level = a->level,
+                            .extent = {tf_max(tf_array_back(a), tf_array_back(b)), height, width},
+                            .batch = 1,
+                            .per_texel = 1};
+    TF_TRY(tf_texture_create_for(device, &whole, texture));
+    const tf_format *found = tf_format_find(a->format);
     const size_t row_bytes = width * (size_t)found->channels * sizeof(float);
     const size_t rows = tf_min(height, tf_ceil_div(NOISE_BYTES, row_bytes));
     void *noise = make_noise(rows * row_bytes, false);
     if (!noise)
         return TF_OUT_OF_MEMORY();
-    device->gl.BindTexture(GL_TEXTURE_2D, *texture);
-    for (size_t y = 0; y < height; y += rows)
-        device->gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)y, (GLsizei)width,
-                                 (GLsizei)tf_min(rows, height - y), tf_format_layout(found),
-                                 GL_FLOAT, noise);
+    const tf_gl *gl = &device->gl;
+    const GLenum target = tf_texture_kind_of(a)->target;
+    gl->BindTexture(target, *texture);
+    for (GLint layer = 0; layer < (GLint)whole.extent[0]; layer++) {
+        for (size_t y = 0; y < height; y += rows) {
+            const GLsizei part = (GLsizei)tf_min(rows, height - y);
+            if (tf_has_layers(a))
+                gl->TexSubImage3D(target, a->level, 0, (GLint)y, layer, (GLsizei)width, part, 1,
+                                  tf_format_layout(found), GL_FLOAT, noise);
+            else
+                gl->TexSubImage2D(target, a->level, 0, (GLint)y, (GLsizei)width, part,
+                                  tf_format_layout(found), GL_FLOAT, noise);
+        }
+    }
     free(noise);
     return TEXFFT_OK;
 }
@@ -75,8 +93,7 @@ static texfft_status make_operand(const tf_device *device, const tf_array *a, co
             device,
             tf_max(tf_array_bytes(a, double_precision), tf_array_bytes(b, double_precision)),
             double_precision, name);
-    return make_texture(device, a->format, tf_max(tf_array_right(a), tf_array_right(b)),
-                        tf_max(tf_array_bottom(a), tf_array_bottom(b)), name);
+    return make_texture(device, a, b, name);
 }
 
 static texfft_status make_operands(const tf_device *device, const tf_problem *problem,

@@ -23,16 +23,22 @@ static bool is_transformed(const tf_problem *problem, int axis)
     return !problem->skip[axis] && (problem->size[axis] > 1 || tf_is_real_to_real(problem->kind));
 }
 
+tf_operation tf_real_to_real_operation(texfft_kind kind, size_t length)
+{
+    const bool sine = kind >= TEXFFT_DST1;
+    return (tf_operation){.kind = sine ? TF_SINE : TF_COSINE,
+                          .length = length,
+                          .type = 1 + (int)kind - (sine ? TEXFFT_DST1 : TEXFFT_DCT1)};
+}
+
 static void append_axis(tf_operations *list, const tf_problem *problem, int axis, bool inverse)
 {
-    tf_operation operation = {.axis = axis, .length = problem->size[axis], .inverse = inverse};
-    if (tf_is_real_to_real(problem->kind)) {
-        const bool sine = problem->kind >= TEXFFT_DST1;
-        operation.kind = sine ? TF_SINE : TF_COSINE;
-        operation.type = 1 + (int)problem->kind - (sine ? TEXFFT_DST1 : TEXFFT_DCT1);
-    } else if (tf_is_real(problem->kind) && axis == TF_LAST_AXIS) {
+    tf_operation operation = {.length = problem->size[axis], .inverse = inverse};
+    if (tf_is_real_to_real(problem->kind))
+        operation = tf_real_to_real_operation(problem->kind, problem->size[axis]);
+    else if (tf_is_real(problem->kind) && axis == TF_LAST_AXIS)
         operation.kind = inverse ? TF_COMPLEX_TO_REAL : TF_REAL_TO_COMPLEX;
-    }
+    operation.axis = axis;
     const bool to_kernel = tf_is_convolution(problem->kind) && !inverse;
     append(list, problem, operation,
            (to_kernel ? &problem->kernel : &problem->output)->extent[axis]);

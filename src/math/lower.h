@@ -30,6 +30,9 @@ typedef struct tf_operations {
     tf_operation at[TF_MOST_OPERATIONS];
 } tf_operations;
 
+/* The kind and type of a cosine or sine transform of that length. */
+tf_operation tf_real_to_real_operation(texfft_kind kind, size_t length);
+
 /* Forward transforms go from the last axis to the first, and inverse ones back again, so that real
  * data meets its own axis first or last. An axis that nothing would change has no operation, so the
  * list is empty for a mere copy. */

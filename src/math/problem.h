@@ -35,7 +35,7 @@ typedef struct tf_array {
 } tf_array;
 
 /* Work on each result as it is stored, which saves the picture code a pass of its own. It is for
- * real results in a texture. `source` is GLSL that defines
+ * real results at level 0 of a texture. `source` is GLSL that defines
  *
  *     float epilogue(float result, float a, float b, vec4 constants)
  *

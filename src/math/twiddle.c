@@ -28,13 +28,23 @@ tf_complex tf_chirp(uint64_t k, uint64_t n)
 
 tf_complex *tf_chirp_spectrum(size_t n, size_t padded)
 {
+    return tf_cropped_chirp_spectrum(n, padded, n);
+}
+
+/* Output k meets input j through conj c[k - j]. The first `outputs` points serve k >= j, and the
+ * rest, wrapped round, serve k < j. */
+tf_complex *tf_cropped_chirp_spectrum(size_t n, size_t padded, size_t outputs)
+{
     tf_complex *spectrum = calloc(padded, sizeof *spectrum);
     if (!spectrum)
         return NULL;
-    for (size_t k = 0; k < n; k++) {
-        const tf_complex chirp = tf_chirp(k, n);
-        spectrum[k] = (tf_complex){chirp.re / (double)padded, -chirp.im / (double)padded};
-        spectrum[k == 0 ? 0 : padded - k] = spectrum[k];
+    for (size_t lag = 0; lag < tf_min(n, padded); lag++) {
+        const tf_complex chirp = tf_chirp(lag, n);
+        const tf_complex value = {chirp.re / (double)padded, -chirp.im / (double)padded};
+        if (lag < outputs)
+            spectrum[lag] = value;
+        if (lag > 0 && padded - lag >= outputs)
+            spectrum[padded - lag] = value;
     }
     if (!tf_transform_table(spectrum, padded)) {
         free(spectrum);

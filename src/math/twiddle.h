@@ -20,5 +20,9 @@ tf_complex tf_chirp(uint64_t k, uint64_t n);
  * The caller frees it. Null when memory runs out. */
 tf_complex *tf_chirp_spectrum(size_t n, size_t padded);
 
+/* The same where only the first `outputs` frequencies are wanted. Then inputs + outputs - 1 points
+ * are enough, if the values from `inputs` on are zero. */
+tf_complex *tf_cropped_chirp_spectrum(size_t n, size_t padded, size_t outputs);
+
 /* Transforms a table forward, in place. Meant for smooth n. False when memory runs out. */
 bool tf_transform_table(tf_complex *values, size_t n);

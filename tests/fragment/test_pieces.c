@@ -93,7 +93,7 @@ static void two_level_twiddles_are_small_and_accurate(void **state)
         tf_twiddle_table(length, length / 8, 8, (tf_fragment_limits){16384, 2048});
     assert_at_most((double)tf_page_texels(table.pages) * table.layers, 1 << 15);
 
-    float *texels = tf_table_compute(&table);
+    float *texels = tf_table_compute(&table, NULL);
     assert_non_null(texels);
     const size_t fine_rows = (size_t)1 << table.fine_log2;
     for (size_t row = 0; row < (size_t)table.rows; row += 9973) {

@@ -12,10 +12,12 @@ texfft_status damaging_execute(texfft_plan *plan, texfft_data input,
 
 static void (*damage)(texfft_data input, texfft_data output);
 static int calls, calls_before_damage;
-static bool do_nothing;
+static bool do_nothing, out_of_memory;
 
 texfft_status damaging_execute(texfft_plan *plan, texfft_data input, texfft_data output)
 {
+    if (out_of_memory)
+        return TF_OUT_OF_MEMORY();
     const bool due = calls++ >= calls_before_damage;
     if (do_nothing && due)
         return TEXFFT_OK;
@@ -102,6 +104,20 @@ static void write_alpha(texfft_data input, texfft_data output)
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_FLOAT, texels);
 }
 
+static void write_level_0(texfft_data input, texfft_data output)
+{
+    (void)input;
+    glBindTexture(GL_TEXTURE_2D_ARRAY, output.name);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 4, 3, 2, 1, 1, 1, GL_RG, GL_FLOAT, (float[2]){0});
+}
+
+static void write_first_texel(texfft_data input, texfft_data output)
+{
+    (void)input;
+    glBindTexture(GL_TEXTURE_2D, output.name);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RG, GL_FLOAT, (float[2]){0.5F, 0.5F});
+}
+
 static void raise_gl_error(texfft_data input, texfft_data output)
 {
     (void)input, (void)output;
@@ -127,6 +143,7 @@ static void wrong_values_are_caught(void **state)
     expect_caught(state, "8", nudge_one_value, 0, "value [0][0][2] (imaginary part)");
     expect_caught(state, "8", NULL, 0, "run 1 is nan");
     expect_caught(state, "8", NULL, 1, "run 2 is nan");
+    expect_caught(state, "8 norm=ortho out=rg8", write_first_texel, 0, "value [0][0][0]");
     expect_caught(state, "8 in-place", NULL, 0, "above");
     expect_caught(state, "8 in.stride=2", use_input_gap, 0, "nan");
 }
@@ -138,6 +155,11 @@ static void stray_writes_are_caught(void **state)
     expect_caught(state, "8 out.stride=2", write_second_value, 0, "guard");
     expect_caught(state, "8 out=buffer out.offset=1", write_buffer_start, 0, "guard");
     expect_caught(state, "8 out=rgba32f", write_alpha, 0, "channel 3 of texel (0, 0)");
+    expect_caught(state, "8 out=texture:array out.level=1", write_level_0, 0,
+                  "(4, 3) in layer 2 of level 0");
+    expect_caught(state, "8 out=rg8 out.origin=1,0", write_first_texel, 0, "guard");
+    expect_caught(state, "8 atlas in=texture out=texture out.origin=8,0", write_first_texel, 0,
+                  "texel (0, 0)");
     expect_caught(state, "8", write_input, 0, "the input changed: number 3 ");
     expect_caught(state, "8", raise_gl_error, 0, "OpenGL error 0x0500");
 }
@@ -159,6 +181,9 @@ static void only_a_lack_is_skipped(void **state)
     assert_refused(verify_text(*state, "8 engine=compute gl=33"), TEXFFT_ERROR_UNSUPPORTED,
                    "no compute shaders");
     assert_refused(verify_text(*state, "8 out.extent=9"), TEXFFT_ERROR_DRIVER, "extent");
+    out_of_memory = true;
+    assert_refused(verify_text(*state, "8 engine=fragment"), TEXFFT_ERROR_DRIVER, "memory ran out");
+    out_of_memory = false;
 }
 
 int main(void)

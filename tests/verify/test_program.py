@@ -29,12 +29,12 @@ class Program(unittest.TestCase):
         self.assertEqual(rows[0]["case"], "forward 8 engine=fragment laws")
 
     def test_a_miss_prints_a_command_that_repeats_it(self):
-        # An unscaled convolution of this length overflows a half float.
-        run = verify("--case", "convolve 256x256 norm=none out=rg16f engine=fragment")
+        # The laws do not allow for the rounding of a half float.
+        run = verify("--case", "16x16 laws out=rg16f engine=fragment")
         self.assertEqual(run.returncode, 1, run.stdout)
         self.assertIn("0 passed, 1 failed", run.stdout)
         command = shlex.split(run.stdout.split("rerun: ")[1].splitlines()[0])
-        reason = next(line for line in run.stdout.splitlines() if "the error of run" in line)
+        reason = next(line for line in run.stdout.splitlines() if "the impulse error" in line)
         self.assertIn(reason, verify(*command[1:]).stdout)
 
     def test_planning_ignores_a_decimal_comma(self):

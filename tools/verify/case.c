@@ -14,17 +14,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const verify_kind_names[] = {"forward",  "inverse",       "r2c", "c2r",
-                                         "convolve", "convolve-real", NULL};
+const char *const verify_kind_names[] = {"forward",       "inverse", "r2c",  "c2r",  "convolve",
+                                         "convolve-real", "dct1",    "dct2", "dct3", "dct4",
+                                         "dst1",          "dst2",    "dst3", "dst4", NULL};
 const char *const verify_engine_names[] = {"auto", "fragment", "compute", NULL};
 static const char *const norm_names[] = {"backward", "ortho", "forward", "none", NULL};
+static const char *const window_names[] = {"none", "hann", "hamming", "blackman", NULL};
+/* From TEXFFT_TEXTURE on. */
+static const char *const texture_suffixes[] = {"", ":array", ":3d", NULL};
 static const char *const schedule_names[] = {"fast", "classic", "balanced", NULL};
 
 typedef enum word_type {
     BIT,     /* A bare word, which sets `detail` in an unsigned or an enumeration. */
     SWITCH,  /* A bare word, which sets a bool. */
     CHOICE,  /* One of `names`, for an enumeration. */
-    STORAGE, /* "host", "buffer", "texture" or a texture format, for a layout. */
+    STORAGE, /* "host", "buffer", or "texture" or a format with its suffix, for a layout. */
     SIZES,   /* `detail` numbers with commas between; PER_AXIS means one for each axis. */
     INTS,
     BOOLS,
@@ -46,6 +50,10 @@ typedef struct word {
 #define LAYOUT_WORDS(name, layout)                                                                 \
     {name, IN_LAYOUT(layout, storage), STORAGE, 0, NULL},                                          \
     {name ".origin", IN_LAYOUT(layout, origin), SIZES, 2, NULL},                                   \
+    {name ".level", IN_LAYOUT(layout, level), INTS, 1, NULL},                                      \
+    {name ".layer", IN_LAYOUT(layout, layer), INTS, 1, NULL},                                      \
+    {name ".window", IN_LAYOUT(layout, window), CHOICE, 0, window_names},                          \
+    {name ".centred", IN_LAYOUT(layout, centred), SWITCH, 0, NULL},                                \
     {name ".offset", IN_LAYOUT(layout, offset), SIZES, 1, NULL},                                   \
     {name ".stride", IN_LAYOUT(layout, stride), SIZES, PER_AXIS, NULL},                            \
     {name ".distance", IN_LAYOUT(layout, distance), SIZES, 1, NULL},                               \
@@ -70,6 +78,7 @@ static const word words[] = {
     LAYOUT_WORDS("in", offsetof(texfft_plan_desc, input)),
     LAYOUT_WORDS("kernel", offsetof(texfft_plan_desc, kernel)),
     LAYOUT_WORDS("out", offsetof(texfft_plan_desc, output)),
+    {"atlas", AT(atlas), SWITCH, 0, NULL},
     {"gl", AT(limits.gl_version), INTS, 1, NULL},
     {"texture-side", AT(limits.texture_side), SIZES, 1, NULL},
     {"block-bytes", AT(limits.storage_block_bytes), SIZES, 1, NULL},
@@ -113,16 +122,28 @@ static int parse_numbers(const char *text, char separator, size_t *numbers, int 
     return 0;
 }
 
+static const char *format_name(texfft_format format)
+{
+    return format ? verify_format_of(format, true)->name : "texture";
+}
+
 static bool parse_storage(texfft_layout *layout, const char *value)
 {
-    static const char *const names[] = {"host", "buffer", "texture", NULL};
-    const int storage = find_name(names, value);
-    layout->storage = storage < 0 ? TEXFFT_TEXTURE : (texfft_storage)storage;
+    static const char *const names[] = {"host", "buffer", NULL};
     layout->format = TEXFFT_FORMAT_DEFAULT;
-    for (texfft_format format = TEXFFT_R8; format <= TEXFFT_RGBA32F; format++)
-        if (strcmp(verify_format_of(format, true)->name, value) == 0)
-            layout->format = format;
-    return storage >= 0 || layout->format != TEXFFT_FORMAT_DEFAULT;
+    if (find_name(names, value) >= 0) {
+        layout->storage = (texfft_storage)find_name(names, value);
+        return true;
+    }
+    const size_t length = strcspn(value, ":");
+    const int suffix = find_name(texture_suffixes, value + length);
+    layout->storage = (texfft_storage)(TEXFFT_TEXTURE + suffix);
+    for (; (int)layout->format <= VERIFY_LAST_FORMAT; layout->format++) {
+        const char *name = format_name(layout->format);
+        if (strlen(name) == length && strncmp(name, value, length) == 0)
+            return suffix >= 0;
+    }
+    return false;
 }
 
 static bool parse_list(const word *entry, void *field, const char *value)
@@ -238,9 +259,9 @@ static void print_storage(verify_line *line, const char *name, const texfft_layo
 {
     if (layout->storage == TEXFFT_BUFFER)
         add(line, " %s=buffer", name);
-    else if (layout->storage == TEXFFT_TEXTURE)
-        add(line, " %s=%s", name,
-            layout->format ? verify_format_of(layout->format, true)->name : "texture");
+    else if (layout->storage >= TEXFFT_TEXTURE)
+        add(line, " %s=%s%s", name, format_name(layout->format),
+            texture_suffixes[layout->storage - TEXFFT_TEXTURE]);
 }
 
 verify_line verify_case_print(const verify_case *test)
@@ -275,13 +296,17 @@ bool verify_case_is_limited(const verify_case *test)
            limits->groups_per_axis;
 }
 
-bool verify_textures_fit(const texfft_plan_desc *desc, size_t side)
+bool verify_textures_fit(const texfft_plan_desc *desc, verify_texture_limits limits)
 {
     for (verify_role role = VERIFY_INPUT; role <= VERIFY_OUTPUT; role++) {
-        size_t size[2] = {0, 0};
-        if (verify_layout(desc, role)->storage == TEXFFT_TEXTURE)
-            verify_texture_size(desc, role, size);
-        if (size[0] > side || size[1] > side)
+        const texfft_layout *layout = verify_layout(desc, role);
+        if (layout->storage < TEXFFT_TEXTURE)
+            continue;
+        size_t size[3];
+        size_t most[3];
+        verify_texture_size(desc, role, size);
+        verify_largest_level(layout, limits, most);
+        if (size[0] > most[0] || size[1] > most[1] || size[2] > most[2])
             return false;
     }
     return true;

@@ -5,13 +5,14 @@
  * The line says everything, so it reruns the case exactly. texfft-verify(1) lists the words. */
 #pragma once
 
-#include "texfft.h"
+#include "verify/layout.h"
 
 typedef struct verify_case {
     texfft_plan_desc plan;
     texfft_limits limits; /* If any is set, or a flag, the case gets a context of its own. */
     unsigned context_flags;
     size_t seed;        /* Of the data. */
+    bool atlas;         /* The input and the output are apart, but in one texture. */
     bool laws;          /* Also run the checks that need no reference. */
     bool decimal_comma; /* Plan under a locale that writes 0,5. */
 } verify_case;
@@ -24,12 +25,13 @@ typedef struct verify_line {
 texfft_status verify_case_parse(verify_case *test, const char *text);
 verify_line verify_case_print(const verify_case *test);
 
-/* "forward", "inverse", "r2c", "c2r", "convolve" and "convolve-real". */
+/* "forward", "inverse", "r2c", "c2r", "convolve", "convolve-real", and "dct1" to "dst4". */
+enum { VERIFY_KINDS = TEXFFT_DST4 + 1 };
 extern const char *const verify_kind_names[];
 /* "auto", "fragment" and "compute". */
 extern const char *const verify_engine_names[];
 
 bool verify_case_is_limited(const verify_case *test);
 
-/* Whether every texture operand fits a texture of that side. */
-bool verify_textures_fit(const texfft_plan_desc *desc, size_t side);
+/* Whether a texture within the limits holds each texture operand. */
+bool verify_textures_fit(const texfft_plan_desc *desc, verify_texture_limits limits);

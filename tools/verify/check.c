@@ -16,10 +16,17 @@ const char *const verify_measure_names[VERIFY_MEASURES] = {
     "fftw", "impulse", "linearity", "shift", "parseval", "round-trip",
 };
 
-bool verify_writes_halves(const texfft_plan_desc *desc)
+static verify_type type_of(const texfft_plan_desc *desc, verify_role role)
 {
-    return desc->output.storage == TEXFFT_TEXTURE &&
-           verify_format_of(desc->output.format, true)->type == VERIFY_HALF;
+    const texfft_layout *layout = verify_layout(desc, role);
+    if (layout->storage >= TEXFFT_TEXTURE)
+        return verify_format_of(layout->format, true)->type;
+    return desc->precision == TEXFFT_DOUBLE ? VERIFY_DOUBLE : VERIFY_FLOAT;
+}
+
+verify_type verify_output_type(const texfft_plan_desc *desc)
+{
+    return type_of(desc, VERIFY_OUTPUT);
 }
 
 double verify_bound(const texfft_plan_desc *desc)
@@ -27,13 +34,13 @@ double verify_bound(const texfft_plan_desc *desc)
     bool smooth = true, interpolated = false;
     for (int axis = TF_AXES - desc->rank; axis < TF_AXES; axis++) {
         const size_t length = verify_length(desc, axis);
-        smooth &= tf_is_smooth(length, TF_LARGEST_RADIX_PRIME);
+        smooth &= tf_is_smooth(verify_period(desc, axis), TF_LARGEST_RADIX_PRIME);
         interpolated |= desc->schedule == TEXFFT_SCHEDULE_CLASSIC &&
                         desc->switch_stage[verify_desc_axis(desc, axis)] < tf_log2_ceil(length);
     }
-    /* OpenGL may round to a half either way, which costs up to a whole last place. */
-    if (verify_writes_halves(desc))
-        return 0x1p-10;
+    /* The driver decodes sRGB, and need only tell its 8-bit codes apart. */
+    if (type_of(desc, VERIFY_INPUT) == VERIFY_SRGB8 || type_of(desc, VERIFY_KERNEL) == VERIFY_SRGB8)
+        return 0x1p-8;
     const double bound = desc->precision == TEXFFT_DOUBLE ? 5e-15
                          : interpolated                   ? 5e-6
                          : smooth                         ? 5e-7
@@ -42,9 +49,10 @@ double verify_bound(const texfft_plan_desc *desc)
     return tf_is_convolution(desc->kind) ? bound * M_SQRT2 : bound;
 }
 
-/* The relative L2 error of the values that the output stores. Where extents keep only a few, those
- * may be small by chance, so they count as no less than their share of the whole result. */
-static double stored_error(const verify_map *map, const verify_values *got,
+/* The relative L2 error of the values that the output stores, beyond their rounding. Where extents
+ * keep only a few, those may be small by chance, so they count as no less than their share of the
+ * whole result. */
+static double stored_error(const verify_map *map, verify_type type, const verify_values *got,
                            const verify_values *wanted, size_t *worst)
 {
     enum { FEW_NUMBERS = 32 };
@@ -55,7 +63,11 @@ static double stored_error(const verify_map *map, const verify_values *got,
         verify_map_row(map, row, &stored, &first);
         for (size_t i = first; i < first + row_numbers; i++) {
             const long double number = verify_get(wanted, i);
-            const long double difference = fabsl(verify_get(got, i) - number);
+            long double value = verify_get(got, i);
+            /* A row's values all start in the same channel. */
+            if (type < VERIFY_FLOAT)
+                value = verify_unround(type, stored + i % verify_parts(got), (double)value, number);
+            const long double difference = fabsl(value - number);
             if (!(difference <= largest)) {
                 largest = difference;
                 *worst = i;
@@ -78,9 +90,10 @@ static double stored_error(const verify_map *map, const verify_values *got,
 static texfft_status judge(const texfft_plan_desc *desc, const verify_values *got,
                            const verify_values *wanted, int run, verify_result *result)
 {
-    const verify_map map = verify_map_of(desc, VERIFY_OUTPUT, 0);
+    const verify_map map = verify_map_of(desc, VERIFY_OUTPUT, 0, 0);
     size_t worst = 0, place[TF_AXES];
-    const double error = stored_error(&map, got, wanted, &worst), bound = verify_bound(desc);
+    const double error = stored_error(&map, verify_output_type(desc), got, wanted, &worst),
+                 bound = verify_bound(desc);
     result->measured = 1;
     result->bound[VERIFY_AGAINST_FFTW] = bound;
     if (!(error <= result->error[VERIFY_AGAINST_FFTW]))
@@ -133,8 +146,13 @@ static const char *find_lack(const texfft_device_info *device, const texfft_plan
         return "the device has no compute shaders";
     if (desc->precision == TEXFFT_DOUBLE && !device->double_precision)
         return "the device has no double precision";
-    if (!verify_textures_fit(desc, device->limits.texture_side))
+    if (!verify_textures_fit(desc, verify_texture_limits_of(device)))
         return "the device has no texture of that size";
+    /* OpenGL promises every other format as a target. */
+    if (desc->output.storage >= TEXFFT_TEXTURE &&
+        (desc->output.format == TEXFFT_RGB16F || desc->output.format == TEXFFT_RGB32F) &&
+        !verify_can_render(desc))
+        return "the device cannot render to that format";
     return NULL;
 }
 
@@ -161,7 +179,8 @@ static void check_in(texfft_context *context, const verify_case *test, verify_re
     if (!lack && test->decimal_comma && !use_decimal_comma())
         lack = "no locale with a decimal comma is installed";
     verify_rig rig = {0};
-    texfft_status status = lack ? TEXFFT_OK : verify_rig_create(&rig, context, &test->plan);
+    texfft_status status =
+        lack ? TEXFFT_OK : verify_rig_create(&rig, context, &test->plan, test->atlas);
     if (test->decimal_comma)
         setlocale(LC_NUMERIC, "C");
     if (lack) {
@@ -177,8 +196,7 @@ static void check_in(texfft_context *context, const verify_case *test, verify_re
     if (status == TEXFFT_OK && test->laws)
         status = verify_laws(context, &rig, test->seed, result);
     if (status != TEXFFT_OK)
-        conclude(result, status == TEXFFT_ERROR_OUT_OF_MEMORY ? VERIFY_SKIPPED : VERIFY_FAILED,
-                 texfft_last_error());
+        conclude(result, VERIFY_FAILED, texfft_last_error());
     verify_rig_destroy(&rig);
 }
 

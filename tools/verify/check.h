@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "verify/case.h"
+#include "verify/number.h"
 
 /* All but the first need no reference, and run when a case says "laws". */
 typedef enum verify_measure {
@@ -34,13 +35,15 @@ typedef struct verify_result {
     tf_text description; /* The plan's own. Free it with tf_text_free(). */
 } verify_result;
 
-bool verify_writes_halves(const texfft_plan_desc *desc);
+verify_type verify_output_type(const texfft_plan_desc *desc);
 
-/* The error that the documentation allows a plan. */
+/* The error that the documentation allows a plan, before its result is rounded to the output's
+ * format. */
 double verify_bound(const texfft_plan_desc *desc);
 
-/* A case is skipped only when the device lacks its engine, precision, texture size or memory, or
- * the system its locale. Any other refusal is a failure. */
+/* A case is skipped only when the device lacks its engine, precision, texture size or output
+ * format, or the system its locale. Any other refusal is a failure, and so is running out of
+ * memory. */
 void verify_check(texfft_context *context, const verify_case *test, verify_result *result);
 
 /* TEXFFT_OK if the case passes, and TEXFFT_ERROR_UNSUPPORTED if it is skipped. After a failure,

@@ -5,7 +5,11 @@
 #include "verify/layout.h"
 #include "verify/number.h"
 
-enum { DEFAULT_MOST_VALUES = 16384, MOST_TEXELS_A_SIDE = 4096 };
+enum { DEFAULT_MOST_VALUES = 16384, MOST_MIPMAPPED_VALUES = 1 << 16 };
+
+/* What nearly every device has. */
+static const verify_texture_limits usual_limits = {
+    .side = 4096, .volume_side = 2048, .layers = 256};
 
 static size_t below(uint64_t *seed, size_t bound)
 {
@@ -49,7 +53,8 @@ static void draw_shape(texfft_plan_desc *desc, size_t most_values, uint64_t *see
     }
     const int kept = tf_is_real(desc->kind) ? desc->rank - 1 : (int)below(seed, (size_t)desc->rank);
     for (int axis = 0; axis < desc->rank; axis++)
-        desc->skip[axis] = axis != kept && one_in(seed, 6);
+        desc->skip[axis] = (axis != kept && one_in(seed, 6)) ||
+                           (desc->kind == TEXFFT_DCT1 && desc->size[axis] == 1);
 }
 
 /* The classic schedule takes powers of two, so the lengths are rounded down to them. */
@@ -68,7 +73,7 @@ static void draw_schedule(texfft_plan_desc *desc, uint64_t *seed)
 static void draw_extents(const texfft_plan_desc *desc, texfft_layout *layout, verify_role role,
                          uint64_t *seed)
 {
-    const bool half_spectrum = tf_is_real(desc->kind) && !verify_shape(desc, role).real;
+    const bool half_spectrum = verify_is_half_spectrum(desc, role);
     for (int axis = 0; axis < desc->rank; axis++)
         if (!desc->skip[axis] && !(half_spectrum && axis == desc->rank - 1) && !one_in(seed, 3))
             layout->extent[axis] = 1 + below(seed, desc->size[axis]);
@@ -78,7 +83,7 @@ static void draw_extents(const texfft_plan_desc *desc, texfft_layout *layout, ve
 static void draw_strides(const texfft_plan_desc *desc, texfft_layout *layout, verify_role role,
                          uint64_t *seed)
 {
-    const verify_map map = verify_map_of(desc, role, 0);
+    const verify_map map = verify_map_of(desc, role, 0, 0);
     int order[TF_AXES + 1]; /* Fastest first; -1 is the batch. */
     const bool shuffled = one_in(seed, 3);
     for (int i = 0; i <= desc->rank; i++) {
@@ -94,19 +99,26 @@ static void draw_strides(const texfft_plan_desc *desc, texfft_layout *layout, ve
     }
 }
 
-static texfft_format draw_format(const texfft_plan_desc *desc, bool real, bool written,
-                                 uint64_t *seed)
+/* Small formats hide errors, so half of the outputs are floats. The two that a device may be unable
+ * to render to are only read. */
+static texfft_format draw_format(bool real, bool written, uint64_t *seed)
 {
-    /* An unscaled convolution can overflow a half, and a scaled transform underflow it. */
-    const bool half_fits = verify_points(desc) <= 1024;
-    const texfft_format least = !written ? TEXFFT_R8 : half_fits ? TEXFFT_R16F : TEXFFT_R32F;
     for (;;) {
+        const size_t last = written ? TEXFFT_RGB10_A2 : VERIFY_LAST_FORMAT;
         const texfft_format format =
-            one_in(seed, 4) ? TEXFFT_FORMAT_DEFAULT
-                            : (texfft_format)(least + below(seed, TEXFFT_RGBA32F + 1 - least));
+            (texfft_format)(one_in(seed, 4)              ? TEXFFT_FORMAT_DEFAULT
+                            : written && one_in(seed, 3) ? TEXFFT_R32F + below(seed, 3)
+                                                         : 1 + below(seed, last));
         if (real || verify_format_of(format, real)->channels > 1)
             return format;
     }
+}
+
+/* The levels above are all guards, and each is up to eight times as large. */
+static int draw_level(const texfft_plan_desc *desc, uint64_t *seed)
+{
+    const bool small = verify_shape(desc, VERIFY_INPUT).count <= MOST_MIPMAPPED_VALUES;
+    return small && one_in(seed, 3) ? 1 + one_in(seed, 4) : 0;
 }
 
 static void draw_place(const texfft_plan_desc *desc, texfft_layout *layout, verify_role role,
@@ -114,7 +126,11 @@ static void draw_place(const texfft_plan_desc *desc, texfft_layout *layout, veri
 {
     if (role != VERIFY_KERNEL && one_in(seed, tf_is_convolution(desc->kind) ? 2 : 5))
         draw_extents(desc, layout, role, seed);
-    if (layout->storage == TEXFFT_TEXTURE) {
+    else
+        layout->centred = one_in(seed, 4);
+    if (layout->storage >= TEXFFT_TEXTURE) {
+        if (layout->storage != TEXFFT_TEXTURE && one_in(seed, 2))
+            layout->layer = (int)below(seed, 4);
         for (int i = 0; i < 2; i++)
             layout->origin[i] = one_in(seed, 2) ? 0 : below(seed, 9);
         return;
@@ -124,34 +140,62 @@ static void draw_place(const texfft_plan_desc *desc, texfft_layout *layout, veri
         draw_strides(desc, layout, role, seed);
 }
 
+/* `shared` says that the output's storage holds the input too. */
 static void draw_layout(const texfft_plan_desc *desc, texfft_layout *layout, verify_role role,
-                        uint64_t *seed)
+                        bool shared, uint64_t *seed)
 {
-    layout->storage = (texfft_storage)below(seed, desc->precision == TEXFFT_DOUBLE ? 2 : 3);
-    if (layout->storage == TEXFFT_TEXTURE) {
-        const bool in_place = desc->flags & TEXFFT_PLAN_IN_PLACE && role != VERIFY_KERNEL;
+    layout->storage = (texfft_storage)below(seed, desc->precision == TEXFFT_DOUBLE ? 2 : 4);
+    if (layout->storage > TEXFFT_TEXTURE && one_in(seed, 2))
+        layout->storage = TEXFFT_TEXTURE_3D;
+    if (layout->storage >= TEXFFT_TEXTURE) {
         const bool real =
-            in_place ? desc->kind == TEXFFT_REAL_CONVOLUTION : verify_shape(desc, role).real;
-        layout->format = draw_format(desc, real, in_place || role == VERIFY_OUTPUT, seed);
+            verify_shape(desc, role).real && (!shared || verify_shape(desc, VERIFY_INPUT).real);
+        layout->format = draw_format(real, role == VERIFY_OUTPUT, seed);
+        layout->level = draw_level(desc, seed);
         /* The default format of one texture cannot be that of both real and complex data. */
-        if (in_place && !real && layout->format == TEXFFT_FORMAT_DEFAULT)
+        if (shared && !real && layout->format == TEXFFT_FORMAT_DEFAULT)
             layout->format = TEXFFT_RG32F;
     }
     if (!one_in(seed, 4))
         draw_place(desc, layout, role, seed);
 }
 
-static void draw_operands(texfft_plan_desc *desc, uint64_t *seed)
+/* Puts the input just past the output: to its right, in its next layer, or in another level. */
+static void draw_neighbour(texfft_plan_desc *desc, uint64_t *seed)
 {
-    draw_layout(desc, &desc->output, VERIFY_OUTPUT, seed);
+    texfft_layout *input = &desc->input;
+    size_t taken[3];
+    verify_texture_size(desc, VERIFY_OUTPUT, taken);
+    draw_place(desc, input, VERIFY_INPUT, seed);
+    if (input->level > 0 && one_in(seed, 2))
+        input->level = one_in(seed, 2) ? 0 : 3 - input->level;
+    else if (input->storage != TEXFFT_TEXTURE && one_in(seed, 2))
+        input->layer = (int)taken[2];
+    else
+        input->origin[0] = taken[0];
+}
+
+static void draw_operands(verify_case *test, uint64_t *seed)
+{
+    texfft_plan_desc *desc = &test->plan;
+    const bool in_place = desc->flags & TEXFFT_PLAN_IN_PLACE;
+    const bool shared = in_place || one_in(seed, 3);
+    draw_layout(desc, &desc->output, VERIFY_OUTPUT, shared, seed);
     if (tf_is_convolution(desc->kind))
-        draw_layout(desc, &desc->kernel, VERIFY_KERNEL, seed);
-    if (!(desc->flags & TEXFFT_PLAN_IN_PLACE)) {
-        draw_layout(desc, &desc->input, VERIFY_INPUT, seed);
+        draw_layout(desc, &desc->kernel, VERIFY_KERNEL, false, seed);
+    test->atlas = shared && !in_place && desc->output.storage >= TEXFFT_TEXTURE;
+    if (!in_place && !test->atlas) {
+        draw_layout(desc, &desc->input, VERIFY_INPUT, false, seed);
+        return;
+    }
+    desc->input = (texfft_layout){.storage = desc->output.storage,
+                                  .format = desc->output.format,
+                                  .level = desc->output.level};
+    if (test->atlas) {
+        draw_neighbour(desc, seed);
         return;
     }
     /* In place, mostly the layouts that people use; now and then, two unrelated ones. */
-    desc->input = (texfft_layout){.storage = desc->output.storage, .format = desc->output.format};
     if (one_in(seed, 4))
         draw_place(desc, &desc->input, VERIFY_INPUT, seed);
     else if (desc->kind == TEXFFT_REAL_TO_COMPLEX || desc->kind == TEXFFT_COMPLEX_TO_REAL)
@@ -178,7 +222,9 @@ void verify_lower_limits(verify_case *test, uint64_t *seed)
     texfft_limits *limits = &test->limits;
     if (test->plan.engine != TEXFFT_ENGINE_COMPUTE) {
         limits->texture_side = (size_t)64 << below(seed, 4);
-        while (!verify_textures_fit(&test->plan, limits->texture_side) &&
+        while (!verify_textures_fit(
+                   &test->plan,
+                   (verify_texture_limits){limits->texture_side, limits->texture_side, SIZE_MAX}) &&
                limits->texture_side < SIZE_MAX / 2)
             limits->texture_side *= 2;
     }
@@ -197,6 +243,14 @@ void verify_lower_limits(verify_case *test, uint64_t *seed)
     test->context_flags = one_in(seed, 3) ? TEXFFT_CONTEXT_NO_EXTENSIONS : 0;
 }
 
+texfft_kind verify_kind_in_turn(size_t index)
+{
+    static const texfft_kind types[] = {TEXFFT_DCT2, TEXFFT_DST3, TEXFFT_DCT3, TEXFFT_DST1,
+                                        TEXFFT_DCT4, TEXFFT_DST2, TEXFFT_DCT1, TEXFFT_DST4};
+    const size_t seat = index % 8;
+    return seat < TEXFFT_DCT1 ? (texfft_kind)seat : types[(index / 8 * 2 + seat % 2) % 8];
+}
+
 verify_case verify_draw(const verify_deck *deck, size_t index, texfft_engine engine)
 {
     uint64_t seed = deck->seed;
@@ -205,9 +259,7 @@ verify_case verify_draw(const verify_deck *deck, size_t index, texfft_engine eng
     verify_case test;
     texfft_plan_desc *desc = &test.plan;
     do {
-        /* The kinds take turns, so that any six cases in a row have them all. */
-        test = (verify_case){.plan = {.kind = (texfft_kind)(index % (TEXFFT_REAL_CONVOLUTION + 1)),
-                                      .engine = engine},
+        test = (verify_case){.plan = {.kind = verify_kind_in_turn(index), .engine = engine},
                              .seed = index};
         desc->norm = (texfft_norm)below(&seed, TEXFFT_NORM_NONE + 1);
         desc->flags = draw_flags(desc->kind, &seed);
@@ -215,12 +267,14 @@ verify_case verify_draw(const verify_deck *deck, size_t index, texfft_engine eng
         const bool unusual = one_in(&seed, 5);
         if (unusual && engine == TEXFFT_ENGINE_COMPUTE)
             desc->precision = TEXFFT_DOUBLE;
-        else if (unusual && engine == TEXFFT_ENGINE_FRAGMENT)
+        else if (unusual && engine == TEXFFT_ENGINE_FRAGMENT && !tf_is_real_to_real(desc->kind))
             draw_schedule(desc, &seed);
-        draw_operands(desc, &seed);
+        draw_operands(&test, &seed);
+        if (desc->kind != TEXFFT_COMPLEX_TO_REAL && one_in(&seed, 5))
+            desc->input.window = (texfft_window)(1 + below(&seed, TEXFFT_WINDOW_BLACKMAN));
         if (desc->output.storage == TEXFFT_HOST && one_in(&seed, 4))
             desc->flags |= TEXFFT_PLAN_ASYNC;
-    } while (!verify_textures_fit(desc, MOST_TEXELS_A_SIDE));
+    } while (!verify_textures_fit(desc, usual_limits));
     if (deck->low_limits)
         verify_lower_limits(&test, &seed);
     return test;

@@ -9,6 +9,9 @@ typedef struct verify_deck {
     bool low_limits;    /* Also lower the device's limits, to reach the paths of large data. */
 } verify_deck;
 
+/* Eight turns in a row have each Fourier kind, a cosine transform and a sine transform. */
+texfft_kind verify_kind_in_turn(size_t index);
+
 /* The same deck, index and engine always give the same case. */
 verify_case verify_draw(const verify_deck *deck, size_t index, texfft_engine engine);
 

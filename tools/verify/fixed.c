@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "math/integer.h"
+#include "verify/number.h"
 
 enum { QUICK = true, SLOW = false };
 
@@ -65,6 +66,69 @@ static const struct {
     {"textures", SLOW, "r2c 27x25 in=r16 out=buffer"},
     {"textures", SLOW, "inverse 32x30 batch=2 norm=ortho in=rgba16f out=rg16f"},
 
+    {"layers", QUICK,
+     "inverse 8x12 batch=5 in=rgba32f:array in.layer=2 out=rgba32f:array out.layer=1 "
+     "out.origin=2,1"},
+    {"layers", SLOW, "r2c 6x8x10 batch=2 in=texture:3d in.layer=1 out=texture:3d"},
+    {"layers", SLOW, "8x6x4 in-place in=rg32f:3d out=rg32f:3d"},
+    {"layers", SLOW,
+     "convolve-real 4x6x8 batch=3 per-batch in=rg16f:array kernel=rgba32f:3d out=rg32f:3d"},
+    {"layers", SLOW, "16 batch=4 in=texture:array out=rgba32f:3d"},
+
+    {"levels", SLOW, "12x16 in=texture in.level=2 out=texture out.level=1"},
+    {"levels", SLOW,
+     "convolve 4x4x6 in=texture:3d in.level=1 kernel=texture kernel.level=3 out=texture:array "
+     "out.level=2"},
+
+    /* The input and the output in one texture: side by side, in two layers, and in two levels. */
+    {"atlas", SLOW, "12x16 atlas in=texture out=texture out.origin=16,0"},
+    {"atlas", SLOW, "r2c 12x16 batch=2 atlas in=rgba32f:array in.layer=1 out=rgba32f:array"},
+    {"atlas", QUICK, "12x16 atlas in=rg16f in.level=2 out=rg16f"},
+    {"atlas", SLOW, "dct2 4x6x8 atlas in=texture:3d out=texture:3d out.level=1"},
+    {"atlas", SLOW, "8x8 atlas schedule=classic in=texture out=texture out.level=1"},
+
+    /* Beside those of add_formats(). Complex values leave a third channel alone. */
+    {"formats", SLOW, "6x8 batch=2 norm=ortho in=rgb32f out=r11f_g11f_b10f"},
+    {"formats", SLOW, "r2c 6x8 batch=5 in=rgb16f:array"},
+    {"formats", SLOW, "inverse 6x8 batch=3 norm=ortho out=srgb8_alpha8"},
+    {"formats", SLOW,
+     "6x8 norm=ortho in-place in=srgb8_alpha8:3d in.layer=1 in.level=1 out=srgb8_alpha8:3d "
+     "out.level=1 out.layer=1 out.origin=3,1"},
+
+    /* About one value in ten is too large for the format, and must be infinite. */
+    {"overflow", SLOW, "convolve 256x256 norm=none out=rg16f"},
+    {"overflow", SLOW, "convolve-real 256x256 batch=3 norm=none out=r11f_g11f_b10f"},
+    {"overflow", SLOW, "convolve-real 256x256 batch=3 norm=none out=rgb16f"},
+    {"overflow", SLOW, "convolve 256x256 norm=none schedule=classic switch=8,8 out=rg16f"},
+
+    {"windows", QUICK, "r2c 15x20 in=rgba8 in.window=hann out=texture out.centred"},
+    {"windows", SLOW, "6x5x16 skip=0,1,0 in.window=hamming in.extent=1,5,11"},
+    {"windows", SLOW, "convolve-real 37 in.window=blackman in.centred"},
+    {"windows", SLOW, "dct2 12x10 double in.window=hann"},
+
+    /* Odd lengths, where fftshift differs from its inverse. */
+    {"centred", SLOW, "5x7x9 out.centred"},
+    {"centred", SLOW, "inverse 15x17 batch=2 in=rgba32f in.centred out=rgba32f out.centred"},
+    {"centred", SLOW, "c2r 7x9 in-place in=buffer in.centred out=buffer out.centred"},
+    {"centred", SLOW, "convolve-real 9x10 mask kernel=texture kernel.centred"},
+    {"centred", SLOW, "convolve 9x15 in.centred kernel.centred"},
+
+    /* Each type at an even and an odd length, which take different paths. */
+    {"cosine", SLOW, "dct1 9x12 norm=ortho"},
+    {"cosine", QUICK, "dct2 15x16 batch=3 norm=ortho in=rgba8 out=rgba32f"},
+    {"cosine", QUICK, "dct3 12x9 norm=ortho in-place in=buffer out=buffer"},
+    {"cosine", SLOW, "dct4 7x20 norm=forward"},
+    {"cosine", SLOW, "dst1 8x11 norm=ortho"},
+    {"cosine", SLOW, "dst2 6x5x8 norm=ortho in=texture:3d out=texture:array"},
+    {"cosine", SLOW, "dst3 9x14 batch=2 norm=ortho in.extent=5,11 out.extent=8,3"},
+    {"cosine", SLOW, "dst4 10x15 norm=none in.stride=40,2 out.stride=1,11"},
+    {"cosine", SLOW, "dct2 1x2x1"},
+    {"cosine", SLOW, "dct1 2x6 skip=0,1"},
+    {"cosine", SLOW, "dct2 37x38"},
+    {"cosine", SLOW, "dct3 512x512 in=texture out=texture"},
+    {"cosine", SLOW, "dct2 2^18"},
+    {"cosine", SLOW, "dct3 10x17 double norm=ortho"},
+
     {"convolution", SLOW, "convolve 64x60 in=buffer kernel=buffer out=buffer"},
     {"convolution", SLOW, "convolve 97 batch=3 correlate per-batch in-place"},
     {"convolution", QUICK,
@@ -82,6 +146,21 @@ static const struct {
     {"locale", QUICK, "inverse 35 norm=ortho decimal-comma"},
 };
 
+/* Each format is read and written, by a batch that fills some texels and leaves others in part. The
+ * orthogonal transform keeps most results within 0 to 1, or below it. */
+static texfft_status add_formats(verify_suite *suite)
+{
+    for (texfft_format format = TEXFFT_R8; (int)format <= VERIFY_LAST_FORMAT; format++) {
+        verify_case test;
+        TF_TRY(verify_case_parse(&test, "dct2 4x6 batch=7 norm=ortho out.origin=1,2"));
+        test.plan.input.format = test.plan.output.format = format;
+        test.plan.input.storage = TEXFFT_TEXTURE + (format + 1) % 3;
+        test.plan.output.storage = TEXFFT_TEXTURE + (format + format / 3) % 3;
+        TF_TRY(verify_suite_add(suite, "formats", test));
+    }
+    return TEXFFT_OK;
+}
+
 texfft_status verify_suite_add_fixed(verify_suite *suite, bool quick)
 {
     for (size_t i = 0; i < TF_COUNT(fixed); i++) {
@@ -90,5 +169,5 @@ texfft_status verify_suite_add_fixed(verify_suite *suite, bool quick)
         if (fixed[i].quick || !quick)
             TF_TRY(verify_suite_add(suite, fixed[i].group, test));
     }
-    return TEXFFT_OK;
+    return quick ? TEXFFT_OK : add_formats(suite);
 }

@@ -126,7 +126,7 @@ static texfft_status round_trip(workspace *work, double *error)
     /* Unscaled both ways, the trip would multiply by N. */
     desc.norm = desc.norm == TEXFFT_NORM_NONE ? TEXFFT_NORM_BACKWARD : desc.norm;
     verify_rig back;
-    texfft_status status = verify_rig_create(&back, work->context, &desc);
+    texfft_status status = verify_rig_create(&back, work->context, &desc, work->rig->atlas);
     if (status == TEXFFT_OK)
         status = verify_rig_run(&back, &work->x_spectrum, NULL, &work->y);
     if (status == TEXFFT_OK)

@@ -5,44 +5,134 @@
 #include "math/integer.h"
 
 #include "common/opengl.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { GUARD_NUMBERS = 64, GUARD_TEXELS = 2 };
 
 static const GLenum pixel_formats[] = {0, GL_RED, GL_RG, GL_RGB, GL_RGBA};
-static const GLenum pixel_types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_HALF_FLOAT, GL_FLOAT};
+static const GLenum pixel_types[] = {
+    [VERIFY_UNORM8] = GL_UNSIGNED_BYTE,
+    [VERIFY_SRGB8] = GL_UNSIGNED_BYTE,
+    [VERIFY_UNORM10_10_10_2] = GL_UNSIGNED_INT_2_10_10_10_REV,
+    [VERIFY_UNORM16] = GL_UNSIGNED_SHORT,
+    [VERIFY_FLOAT11_11_10] = GL_UNSIGNED_INT_10F_11F_11F_REV,
+    [VERIFY_HALF] = GL_HALF_FLOAT,
+    [VERIFY_FLOAT] = GL_FLOAT,
+};
+static const GLenum targets[] = {
+    [TEXFFT_TEXTURE] = GL_TEXTURE_2D,
+    [TEXFFT_TEXTURE_ARRAY] = GL_TEXTURE_2D_ARRAY,
+    [TEXFFT_TEXTURE_3D] = GL_TEXTURE_3D,
+};
 
 static size_t object_bytes(const verify_object *object)
 {
-    return object->count * verify_type_bytes(object->type);
+    return verify_bytes(object->type, object->count);
 }
 
-static void create_texture(verify_object *object, const texfft_plan_desc *desc, verify_role role,
-                           verify_role tenant, size_t largest_side)
-{
-    size_t size[2], other[2];
-    verify_texture_size(desc, role, size);
-    verify_texture_size(desc, tenant, other);
-    for (int i = 0; i < 2; i++) {
-        size[i] = tf_max(size[i], other[i]);
-        size[i] = tf_max(size[i], tf_min(size[i] + GUARD_TEXELS, largest_side));
-    }
-    object->width = size[0];
-    object->height = size[1];
-    object->format =
-        verify_format_of(verify_layout(desc, role)->format, verify_shape(desc, role).real);
-    object->type = object->format->type;
-    object->count = object->width * object->height * object->format->channels;
+/* Where one level lies in a texture's copies. */
+typedef struct level_place {
+    size_t size[3], first, count;
+} level_place;
 
+static int level_shift(const verify_object *object, int dimension, int level)
+{
+    return dimension < 2 || object->target == GL_TEXTURE_3D ? level : 0;
+}
+
+static level_place place_of(const verify_object *object, int level)
+{
+    level_place place = {0};
+    for (int at = 0; at <= level; at++) {
+        place.first += place.count;
+        place.count = object->format->channels;
+        for (int i = 0; i < 3; i++) {
+            place.size[i] = tf_max(object->size[i] >> level_shift(object, i, at), 1);
+            place.count *= place.size[i];
+        }
+    }
+    return place;
+}
+
+/* Allocates each level if `texels` is null, and otherwise fills it. The texture keeps OpenGL's
+ * default filter, under which it lacks mipmaps. */
+static void send_levels(const verify_object *object, const char *texels)
+{
+    const GLenum layout = pixel_formats[object->format->channels], type = pixel_types[object->type];
+    const GLint internal = (GLint)object->format->internal;
+    glBindTexture(object->target, object->data.name);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    for (int level = 0; level < object->levels; level++) {
+        const level_place place = place_of(object, level);
+        const GLsizei width = (GLsizei)place.size[0], height = (GLsizei)place.size[1];
+        const GLsizei depth = (GLsizei)place.size[2];
+        const size_t skip = verify_bytes(object->type, place.first);
+        if (!texels && object->target == GL_TEXTURE_2D)
+            glTexImage2D(object->target, level, internal, width, height, 0, layout, type, NULL);
+        else if (!texels)
+            glTexImage3D(object->target, level, internal, width, height, depth, 0, layout, type,
+                         NULL);
+        else if (object->target == GL_TEXTURE_2D)
+            glTexSubImage2D(object->target, level, 0, 0, width, height, layout, type,
+                            texels + skip);
+        else
+            glTexSubImage3D(object->target, level, 0, 0, 0, width, height, depth, layout, type,
+                            texels + skip);
+    }
+}
+
+/* Enlarges level 0 until the operand's level holds it, with guards where the limits leave room. */
+static void make_room(verify_object *object, const texfft_plan_desc *desc, verify_role role,
+                      verify_texture_limits limits)
+{
+    const texfft_layout *layout = verify_layout(desc, role);
+    size_t size[3], most[3];
+    verify_texture_size(desc, role, size);
+    verify_largest_level(layout, limits, most);
+    for (int i = 0; i < 3; i++) {
+        const size_t guarded = tf_max(size[i], tf_min(size[i] + GUARD_TEXELS, most[i]));
+        object->size[i] = tf_max(object->size[i], guarded << level_shift(object, i, layout->level));
+    }
+    if (object->levels <= layout->level)
+        object->levels = layout->level + 1;
+}
+
+static void create_texture(verify_object *object, const texfft_plan_desc *desc, verify_role role)
+{
+    const texfft_layout *layout = verify_layout(desc, role);
+    object->format = verify_format_of(layout->format, verify_shape(desc, role).real);
+    object->type = object->format->type;
+    object->count = place_of(object, object->levels).first;
     GLuint name;
     glGenTextures(1, &name);
-    glBindTexture(GL_TEXTURE_2D, name);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)object->format->internal, (GLsizei)object->width,
-                 (GLsizei)object->height, 0, pixel_formats[object->format->channels],
-                 pixel_types[object->type], NULL);
     object->data = texfft_texture(name);
+    send_levels(object, NULL);
+}
+
+verify_texture_limits verify_texture_limits_of(const texfft_device_info *device)
+{
+    GLint volume_side = 0, layers = 0;
+    glGetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &volume_side);
+    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &layers);
+    const size_t side = device->limits.texture_side;
+    return (verify_texture_limits){side, tf_min(side, (size_t)volume_side), (size_t)layers};
+}
+
+bool verify_can_render(const texfft_plan_desc *desc)
+{
+    verify_object texel = {.target = targets[desc->output.storage], .levels = 1, .size = {1, 1, 1}};
+    create_texture(&texel, desc, VERIFY_OUTPUT);
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texel.data.name, 0);
+    const bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    glDeleteFramebuffers(1, &framebuffer);
+    verify_object_destroy(&texel);
+    return complete;
 }
 
 static void create_buffer(verify_object *object)
@@ -55,12 +145,12 @@ static void create_buffer(verify_object *object)
 }
 
 texfft_status verify_object_create(verify_object *object, const texfft_plan_desc *desc,
-                                   verify_role role, const texfft_limits *limits)
+                                   verify_role role, verify_role tenant,
+                                   verify_texture_limits limits)
 {
     const texfft_storage storage = verify_layout(desc, role)->storage;
-    const bool shared = role == VERIFY_OUTPUT && desc->flags & TEXFFT_PLAN_IN_PLACE;
-    const verify_role tenant = shared ? VERIFY_INPUT : role;
-    const verify_map own = verify_map_of(desc, role, 0), other = verify_map_of(desc, tenant, 0);
+    const verify_map own = verify_map_of(desc, role, 0, 0),
+                     other = verify_map_of(desc, tenant, 0, 0);
     const size_t span = tf_max(verify_map_span(&own), verify_map_span(&other));
     *object = (verify_object){
         .type = desc->precision == TEXFFT_DOUBLE ? VERIFY_DOUBLE : VERIFY_FLOAT,
@@ -69,23 +159,26 @@ texfft_status verify_object_create(verify_object *object, const texfft_plan_desc
     /* A buffer that is only read has no room to spare, so that binding past its end is an error. */
     const bool exact = storage == TEXFFT_BUFFER && role != VERIFY_OUTPUT;
     object->count = object->lead + span + (exact ? 0 : GUARD_NUMBERS);
-    if (storage == TEXFFT_TEXTURE)
-        create_texture(object, desc, role, tenant, limits->texture_side);
-    else if (storage == TEXFFT_BUFFER)
+    if (storage >= TEXFFT_TEXTURE) {
+        object->target = targets[storage];
+        make_room(object, desc, role, limits);
+        make_room(object, desc, tenant, limits);
+        create_texture(object, desc, role);
+    } else if (storage == TEXFFT_BUFFER) {
         create_buffer(object);
+    }
 
     const GLenum error = glGetError();
     if (error != GL_NO_ERROR)
         return TF_FAIL(error == GL_OUT_OF_MEMORY ? TEXFFT_ERROR_OUT_OF_MEMORY : TEXFFT_ERROR_DRIVER,
                        "creating an operand gave OpenGL error 0x%04x", error);
-    const size_t number_bytes = verify_type_bytes(object->type);
-    object->before = calloc(object->count, number_bytes);
-    object->after = calloc(object->count, number_bytes);
+    object->before = calloc(1, object_bytes(object));
+    object->after = calloc(1, object_bytes(object));
     if (!object->before || !object->after)
         return TF_OUT_OF_MEMORY();
     if (storage == TEXFFT_HOST)
-        object->data =
-            texfft_host((char *)object->after + object->lead * number_bytes, span * number_bytes);
+        object->data = texfft_host((char *)object->after + verify_bytes(object->type, object->lead),
+                                   verify_bytes(object->type, span));
     return TEXFFT_OK;
 }
 
@@ -103,9 +196,27 @@ void verify_object_destroy(verify_object *object)
 verify_map verify_object_map(const verify_object *object, const texfft_plan_desc *desc,
                              verify_role role)
 {
-    verify_map map = verify_map_of(desc, role, object->width);
-    map.first += object->lead;
+    const level_place place = object->format ? place_of(object, verify_layout(desc, role)->level)
+                                             : (level_place){.first = object->lead};
+    verify_map map = verify_map_of(desc, role, place.size[0], place.size[1]);
+    map.first += place.first;
     return map;
+}
+
+void verify_object_locate(const verify_object *object, size_t index, char *text, size_t bytes)
+{
+    if (!object->format) {
+        snprintf(text, bytes, "number %td", (ptrdiff_t)index - (ptrdiff_t)object->lead);
+        return;
+    }
+    int level = 0;
+    while (place_of(object, level + 1).first <= index)
+        level++;
+    const level_place place = place_of(object, level);
+    const size_t texel = (index - place.first) / object->format->channels;
+    snprintf(text, bytes, "channel %zu of texel (%zu, %zu) in layer %zu of level %d",
+             index % object->format->channels, texel % place.size[0],
+             texel / place.size[0] % place.size[1], texel / place.size[0] / place.size[1], level);
 }
 
 void verify_object_upload(const verify_object *object)
@@ -116,12 +227,7 @@ void verify_object_upload(const verify_object *object)
         glBindBuffer(GL_COPY_WRITE_BUFFER, object->data.name);
         glBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)object_bytes(object), object->before);
     } else {
-        glBindTexture(GL_TEXTURE_2D, object->data.name);
-        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)object->width, (GLsizei)object->height,
-                        pixel_formats[object->format->channels], pixel_types[object->type],
-                        object->before);
+        send_levels(object, object->before);
     }
 }
 
@@ -132,10 +238,13 @@ void verify_object_download(const verify_object *object)
         glBindBuffer(GL_COPY_READ_BUFFER, object->data.name);
         glGetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)object_bytes(object), object->after);
     } else if (object->data.storage == TEXFFT_TEXTURE) {
-        glBindTexture(GL_TEXTURE_2D, object->data.name);
+        glBindTexture(object->target, object->data.name);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
-        glGetTexImage(GL_TEXTURE_2D, 0, pixel_formats[object->format->channels],
-                      pixel_types[object->type], object->after);
+        for (int level = 0; level < object->levels; level++)
+            glGetTexImage(object->target, level, pixel_formats[object->format->channels],
+                          pixel_types[object->type],
+                          (char *)object->after +
+                              verify_bytes(object->type, place_of(object, level).first));
     }
 }

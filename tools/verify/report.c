@@ -30,7 +30,10 @@ static const char *method_name(const texfft_plan_desc *desc)
 
 static const char *output_name(const texfft_plan_desc *desc)
 {
-    return verify_writes_halves(desc) ? "half" : desc->precision ? "double" : "float";
+    const verify_type type = verify_output_type(desc);
+    if (verify_is_normalised(type))
+        return "0 to 1";
+    return type == VERIFY_DOUBLE ? "double" : type == VERIFY_FLOAT ? "float" : "small";
 }
 
 void verify_report_begin(const verify_report *report, const texfft_device_info *device)
@@ -56,11 +59,12 @@ static void write_csv(FILE *csv, const verify_entry *entry, const verify_result 
                       double seconds)
 {
     const texfft_plan_desc *desc = &entry->test.plan;
-    const size_t points = verify_points(desc);
+    const size_t periods = verify_period(desc, 0) * verify_period(desc, 1) * verify_period(desc, 2);
     for (int i = 0; i == 0 || i < result->measured; i++) {
         fprintf(csv, "%s,%s,%s,%s,%d,%zu,%d,%s,", entry->group, verify_engine_names[desc->engine],
                 verify_kind_names[desc->kind], desc->precision ? "double" : "single", desc->rank,
-                points, tf_is_smooth(points, TF_LARGEST_RADIX_PRIME), verify_measure_names[i]);
+                verify_points(desc), tf_is_smooth(periods, TF_LARGEST_RADIX_PRIME),
+                verify_measure_names[i]);
         if (i < result->measured)
             fprintf(csv, "%.3e,%.3e,", result->error[i], result->bound[i]);
         else

@@ -2,7 +2,8 @@
  *
  * Storage that is only read has NaN between its values, so using one of those spoils the result.
  * The output's values start as NaN, so each must be written. The guards around and between them
- * are large, finite and vary with their place, since a driver may rewrite the bits of a NaN. */
+ * are large, finite and vary with their place, since a driver may rewrite the bits of a NaN.
+ * Normalised formats have 1 in place of NaN. */
 #include "verify/rig.h"
 
 #include "base/error.h"
@@ -15,7 +16,7 @@ static const char *const role_names[] = {"input", "kernel", "output"};
 
 static bool has_object(const verify_rig *rig, verify_role role)
 {
-    return role == VERIFY_INPUT    ? !(rig->desc.flags & TEXFFT_PLAN_IN_PLACE)
+    return role == VERIFY_INPUT    ? !(rig->desc.flags & TEXFFT_PLAN_IN_PLACE) && !rig->atlas
            : role == VERIFY_KERNEL ? tf_is_convolution(rig->desc.kind)
                                    : true;
 }
@@ -26,14 +27,22 @@ static const verify_object *object_of(const verify_rig *rig, verify_role role)
 }
 
 texfft_status verify_rig_create(verify_rig *rig, texfft_context *context,
-                                const texfft_plan_desc *desc)
+                                const texfft_plan_desc *desc, bool atlas)
 {
-    *rig = (verify_rig){.desc = *desc};
+    *rig = (verify_rig){.desc = *desc, .atlas = atlas};
+    if (atlas &&
+        (desc->input.storage < TEXFFT_TEXTURE || desc->input.storage != desc->output.storage ||
+         verify_format_of(desc->input.format, verify_shape(desc, VERIFY_INPUT).real) !=
+             verify_format_of(desc->output.format, verify_shape(desc, VERIFY_OUTPUT).real)))
+        return TF_INVALID("an atlas needs one kind and format of texture for input and output");
+    const verify_texture_limits limits = verify_texture_limits_of(texfft_context_device(context));
+    const bool shared = !has_object(rig, VERIFY_INPUT);
     TF_TRY(texfft_plan_create(context, &rig->plan, desc));
     for (verify_role role = VERIFY_INPUT; role <= VERIFY_OUTPUT; role++)
         if (has_object(rig, role))
             TF_TRY(verify_object_create(&rig->objects[role], desc, role,
-                                        &texfft_context_device(context)->limits));
+                                        role == VERIFY_OUTPUT && shared ? VERIFY_INPUT : role,
+                                        limits));
     return TEXFFT_OK;
 }
 
@@ -51,9 +60,8 @@ static void act(action what, const verify_object *object, size_t stored,
                 const verify_values *values, size_t dense)
 {
     if (what == FORGIVE) {
-        const size_t bytes = verify_type_bytes(object->type);
-        memcpy((char *)object->after + stored * bytes, (char *)object->before + stored * bytes,
-               bytes);
+        verify_store(object->after, object->type, stored,
+                     verify_load(object->before, object->type, stored));
     } else if (what == POISON || what == SCATTER) {
         verify_store(object->before, object->type, stored,
                      what == POISON ? NAN : (double)verify_get(values, dense));
@@ -75,10 +83,17 @@ static void walk(const verify_rig *rig, verify_role role, action what, const ver
     for (size_t row = 0; row < verify_map_rows(&map); row++) {
         size_t stored, dense;
         verify_map_row(&map, row, &stored, &dense);
-        for (size_t k = 0; k < map.extent[2]; k++, stored += map.stride[2])
+        for (size_t k = 0; k < map.extent[2]; k++)
             for (size_t part = 0; part < parts; part++)
-                act(what, object, stored + part, values, dense++);
+                act(what, object, stored + verify_map_index(&map, 2, k) * map.stride[2] + part,
+                    values, dense++);
     }
+}
+
+static double guard_number(verify_type type, size_t index)
+{
+    const double ramp = (double)(index % 1021);
+    return verify_is_normalised(type) ? fmod(0.3 + 0.618 * ramp, 1) : 16384 + 16 * ramp;
 }
 
 static void prepare(const verify_rig *rig, const verify_values *input, const verify_values *kernel)
@@ -87,7 +102,7 @@ static void prepare(const verify_rig *rig, const verify_values *input, const ver
         const verify_object *object = &rig->objects[role];
         for (size_t i = 0; i < object->count; i++)
             verify_store(object->before, object->type, i,
-                         role == VERIFY_OUTPUT ? 16384 + 16 * (double)(i % 1021) : NAN);
+                         role == VERIFY_OUTPUT ? guard_number(object->type, i) : NAN);
     }
     walk(rig, VERIFY_OUTPUT, POISON, NULL);
     walk(rig, VERIFY_INPUT, SCATTER, input);
@@ -110,23 +125,18 @@ static texfft_status execute(const verify_rig *rig)
 
 static texfft_status check_untouched(const verify_object *object, verify_role role)
 {
-    if (memcmp(object->before, object->after, object->count * verify_type_bytes(object->type)) == 0)
+    if (memcmp(object->before, object->after, verify_bytes(object->type, object->count)) == 0)
         return TEXFFT_OK;
     for (size_t i = 0; i < object->count; i++) {
         const double before = verify_load(object->before, object->type, i);
         const double after = verify_load(object->after, object->type, i);
         if (before == after || (isnan(before) && isnan(after)))
             continue;
-        const char *what = role == VERIFY_OUTPUT ? "a guard beside the" : "the";
-        if (!object->format)
-            return TF_FAIL(TEXFFT_ERROR_DRIVER, "%s %s changed: number %td went from %g to %g",
-                           what, role_names[role], (ptrdiff_t)i - (ptrdiff_t)object->lead, before,
-                           after);
-        const size_t texel = i / object->format->channels;
-        return TF_FAIL(TEXFFT_ERROR_DRIVER,
-                       "%s %s changed: channel %zu of texel (%zu, %zu) went from %g to %g", what,
-                       role_names[role], i % object->format->channels, texel % object->width,
-                       texel / object->width, before, after);
+        char place[128];
+        verify_object_locate(object, i, place, sizeof place);
+        return TF_FAIL(TEXFFT_ERROR_DRIVER, "%s %s changed: %s went from %g to %g",
+                       role == VERIFY_OUTPUT ? "a guard beside the" : "the", role_names[role],
+                       place, before, after);
     }
     return TEXFFT_OK;
 }
@@ -148,7 +158,7 @@ texfft_status verify_rig_run(const verify_rig *rig, const verify_values *input,
 
     walk(rig, VERIFY_OUTPUT, GATHER_AFTER, output);
     walk(rig, VERIFY_OUTPUT, FORGIVE, NULL);
-    if (!has_object(rig, VERIFY_INPUT))
+    if (rig->desc.flags & TEXFFT_PLAN_IN_PLACE)
         walk(rig, VERIFY_INPUT, FORGIVE, NULL);
     for (verify_role role = VERIFY_INPUT; role <= VERIFY_OUTPUT; role++)
         if (has_object(rig, role))

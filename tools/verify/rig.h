@@ -6,13 +6,14 @@
 
 typedef struct verify_rig {
     texfft_plan_desc desc;
+    bool atlas;
     texfft_plan *plan;
-    verify_object objects[VERIFY_OUTPUT + 1]; /* By role. In place, the input's is unused. */
+    verify_object objects[VERIFY_OUTPUT + 1]; /* By role. In one storage, the input's is unused. */
 } verify_rig;
 
 /* Destroy accepts a failed or zeroed rig. */
 texfft_status verify_rig_create(verify_rig *rig, texfft_context *context,
-                                const texfft_plan_desc *desc);
+                                const texfft_plan_desc *desc, bool atlas);
 void verify_rig_destroy(verify_rig *rig);
 
 /* Executes the plan once. `input` and `kernel` become what their storage really holds: rounded,

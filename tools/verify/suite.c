@@ -57,7 +57,7 @@ texfft_status verify_suite_add_random(verify_suite *suite, const verify_deck *de
  * or a shard would get only lengths with one remainder, such as none but even ones. */
 void verify_suite_shard(verify_suite *suite, size_t part, size_t parts)
 {
-    size_t dealt[TEXFFT_ENGINE_COMPUTE + 1][TEXFFT_REAL_CONVOLUTION + 1][TEXFFT_DOUBLE + 1] = {0};
+    size_t dealt[TEXFFT_ENGINE_COMPUTE + 1][VERIFY_KINDS][TEXFFT_DOUBLE + 1] = {0};
     size_t kept = 0;
     for (size_t i = 0; i < suite->count; i++) {
         const texfft_plan_desc *desc = &suite->entries[i].test.plan;

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LONGEST_SWEPT = 2048, LARGER_SHAPES = 60, RANDOM_CASES = 96 };
+enum { LONGEST_SWEPT = 2048, LARGER_SHAPES = 64, RANDOM_CASES = 128, EVERY_TYPE_UP_TO = 20 };
 
 static verify_case on_buffers(texfft_kind kind, int rank)
 {
@@ -37,6 +37,26 @@ static texfft_status add_length(verify_suite *suite, size_t length, uint64_t *se
     test.plan.engine = TEXFFT_ENGINE_COMPUTE;
     test.plan.precision = TEXFFT_DOUBLE;
     return verify_suite_add(suite, "double", test);
+}
+
+/* The short lengths run as every cosine and sine transform on both engines. The others run as one,
+ * which the compute engine samples. */
+static texfft_status add_cosine_length(verify_suite *suite, size_t length, uint64_t *seed)
+{
+    const uint64_t bits = verify_random(seed);
+    const bool every = length <= EVERY_TYPE_UP_TO;
+    for (texfft_kind kind = TEXFFT_DCT1; kind <= TEXFFT_DST4; kind++) {
+        if (every ? kind == TEXFFT_DCT1 && length == 1 : kind != TEXFFT_DCT1 + bits % 8)
+            continue;
+        verify_case test = on_buffers(kind, 1);
+        test.plan.size[0] = length;
+        test.plan.batch = 3;
+        test.plan.norm = (texfft_norm)(verify_random(seed) % (TEXFFT_NORM_NONE + 1));
+        test.plan.engine =
+            every || (bits >> 8) % 8 == 0 ? TEXFFT_ENGINE_AUTO : TEXFFT_ENGINE_FRAGMENT;
+        TF_TRY(verify_suite_add(suite, "every-cosine", test));
+    }
+    return TEXFFT_OK;
 }
 
 static size_t next_prime(size_t n)
@@ -69,8 +89,7 @@ static texfft_status add_octaves(verify_suite *suite)
 /* From 2^12 to 2^20 values, shared unevenly between the axes. */
 static verify_case draw_larger(size_t index, uint64_t *seed)
 {
-    verify_case test = on_buffers((texfft_kind)(index % (TEXFFT_REAL_CONVOLUTION + 1)),
-                                  1 + (int)(verify_random(seed) % 3));
+    verify_case test = on_buffers(verify_kind_in_turn(index), 1 + (int)(verify_random(seed) % 3));
     double octaves = 12 + (double)(verify_random(seed) % 800) / 100;
     for (int axis = 0; axis < test.plan.rank; axis++) {
         const int left = test.plan.rank - axis;
@@ -97,6 +116,15 @@ static const char *const large[] = {
     "r2c 1000003",
     "inverse 17x4099",
     "6144x6",
+    "dct2 2160x3840 norm=ortho in=buffer out=buffer",
+    "dct3 2048x2048 in=texture out=texture",
+    "dct2 128x128x128 in-place in=texture:3d out=texture:3d",
+    "dst1 2^20",
+    "dct4 1000003",
+    "dct1 262145 double",
+    "inverse 256x256 batch=16 in=rgba32f:array in.centred out=rgba16f:array",
+    "convolve-real 1536x2560 batch=3 in-place in=r11f_g11f_b10f in.extent=1080,1920 "
+    "kernel=texture out=r11f_g11f_b10f out.extent=1080,1920",
     "r2c 300x451 in=buffer out=buffer laws",
     "inverse 16 batch=300000 in=buffer out=buffer",
 };
@@ -106,12 +134,14 @@ texfft_status verify_suite_add_sweep(verify_suite *suite, uint64_t seed)
     uint64_t stream = seed;
     for (size_t length = 1; length <= LONGEST_SWEPT; length++)
         TF_TRY(add_length(suite, length, &stream));
+    for (size_t length = 1; length <= LONGEST_SWEPT; length++)
+        TF_TRY(add_cosine_length(suite, length, &stream));
     TF_TRY(add_octaves(suite));
     for (size_t i = 0; i < LARGER_SHAPES; i++)
         TF_TRY(verify_suite_add(suite, "larger", draw_larger(i, &stream)));
     /* Enough of each kind in double that each of eight shards gets one. */
-    for (size_t i = 0; i < (size_t)8 * (TEXFFT_REAL_CONVOLUTION + 1); i++) {
-        verify_case test = on_buffers((texfft_kind)(i % (TEXFFT_REAL_CONVOLUTION + 1)), 2);
+    for (size_t i = 0; i < (size_t)8 * VERIFY_KINDS; i++) {
+        verify_case test = on_buffers((texfft_kind)(i % VERIFY_KINDS), 2);
         test.plan.precision = TEXFFT_DOUBLE;
         test.plan.size[0] = tf_next_smooth(2 + verify_random(&stream) % 100, 7);
         test.plan.size[1] = 2 + verify_random(&stream) % 200;

@@ -13,6 +13,15 @@ size_t verify_length(const texfft_plan_desc *desc, int axis)
     return own < 0 || desc->skip[own] ? 1 : desc->size[own];
 }
 
+size_t verify_period(const texfft_plan_desc *desc, int axis)
+{
+    const int own = verify_desc_axis(desc, axis);
+    const size_t length = verify_length(desc, axis);
+    if (own < 0 || desc->skip[own] || !tf_is_real_to_real(desc->kind))
+        return length;
+    return 2 * (length + (desc->kind == TEXFFT_DST1) - (desc->kind == TEXFFT_DCT1));
+}
+
 size_t verify_points(const texfft_plan_desc *desc)
 {
     return verify_length(desc, 0) * verify_length(desc, 1) * verify_length(desc, 2);
@@ -20,7 +29,8 @@ size_t verify_points(const texfft_plan_desc *desc)
 
 long double verify_scale(const texfft_plan_desc *desc)
 {
-    const long double points = (long double)verify_points(desc);
+    const long double points =
+        (long double)(verify_period(desc, 0) * verify_period(desc, 1) * verify_period(desc, 2));
     const bool inverse = desc->kind == TEXFFT_INVERSE || desc->kind == TEXFFT_COMPLEX_TO_REAL;
     if (desc->norm == TEXFFT_NORM_NONE)
         return 1;
@@ -31,19 +41,26 @@ long double verify_scale(const texfft_plan_desc *desc)
     return inverse == (desc->norm == TEXFFT_NORM_BACKWARD) ? 1 / points : 1;
 }
 
-verify_values verify_shape(const texfft_plan_desc *desc, verify_role role)
+bool verify_is_half_spectrum(const texfft_plan_desc *desc, verify_role role)
 {
     const bool signal = role == VERIFY_INPUT    ? desc->kind != TEXFFT_COMPLEX_TO_REAL
                         : role == VERIFY_OUTPUT ? desc->kind != TEXFFT_REAL_TO_COMPLEX
                                                 : false;
+    return !signal && tf_is_real(desc->kind);
+}
+
+verify_values verify_shape(const texfft_plan_desc *desc, verify_role role)
+{
+    const bool halved = verify_is_half_spectrum(desc, role);
     verify_values shape = {.batch = tf_max(desc->batch, 1),
-                           .real = signal && tf_is_real(desc->kind),
+                           .real = (tf_is_real(desc->kind) && !halved) ||
+                                   tf_is_real_to_real(desc->kind),
                            .extended = desc->precision == TEXFFT_DOUBLE};
     for (int axis = 0; axis < TF_AXES; axis++) {
         const int own = verify_desc_axis(desc, axis);
         shape.size[axis] = own < 0 ? 1 : desc->size[own];
     }
-    if (!signal && tf_is_real(desc->kind))
+    if (halved)
         shape.size[TF_LAST_AXIS] = shape.size[TF_LAST_AXIS] / 2 + 1;
     if (role == VERIFY_KERNEL) {
         shape.real = desc->flags & TEXFFT_PLAN_MASK;

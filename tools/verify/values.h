@@ -28,11 +28,18 @@ static inline int verify_desc_axis(const texfft_plan_desc *desc, int axis)
 /* The length that is transformed along one of three axes: 1 where there is no transform. */
 size_t verify_length(const texfft_plan_desc *desc, int axis);
 
+/* The period of the Fourier transform that stands behind an axis: its length, or for a cosine or
+ * sine transform, that of the data with its mirror image. */
+size_t verify_period(const texfft_plan_desc *desc, int axis);
+
 /* The product of the transformed lengths. */
 size_t verify_points(const texfft_plan_desc *desc);
 
 /* The factor that the descriptor's norm puts on the plain sum. */
 long double verify_scale(const texfft_plan_desc *desc);
+
+/* Whether the operand keeps only n / 2 + 1 values along its last axis. */
+bool verify_is_half_spectrum(const texfft_plan_desc *desc, verify_role role);
 
 /* The whole shape of an operand, whatever its extents, with no numbers. */
 verify_values verify_shape(const texfft_plan_desc *desc, verify_role role);
