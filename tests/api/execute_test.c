@@ -174,9 +174,6 @@ static void wrong_textures_are_refused_quietly(void **state)
     refused(texfft_execute(s->plan, flat, s->output_data), "needs 8x4");
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RG16F, 8, 4, 0, GL_RG, GL_FLOAT, NULL);
     refused(texfft_execute(s->plan, s->input_data, flat), "output.format");
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RG32F, 8, 4, 0, GL_RG, GL_FLOAT, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
-    refused(texfft_execute(s->plan, flat, s->output_data), "base level");
     refused(texfft_execute(s->plan, s->input_data, s->input_data), "overlap");
     assert_int_equal(glGetError(), GL_NO_ERROR);
 

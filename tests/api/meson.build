@@ -36,6 +36,11 @@ foreach name, row : api_tests
   endif
 endforeach
 
+textures_test = executable('textures_test', 'textures_test.c', dependencies: support_dep)
+foreach engine : ['fragment', 'compute']
+  test('textures-' + engine, textures_test, args: engine, env: test_env, suite: 'api', timeout: 120)
+endforeach
+
 # A locale that writes 0,5, which few build machines have installed. Tests find it through LOCPATH.
 localedef = find_program('localedef', required: false)
 if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
