@@ -1,5 +1,6 @@
 // What every operation may use. An operation defines vec4 pixel(ivec2 p), for each p of its target.
 uniform ivec2 target_size;
+uniform int target_layer;
 
 const float PI = 3.14159265358979;
 
@@ -7,6 +8,21 @@ vec4 fetch(sampler2D plane, ivec2 p)
 {
     return texelFetch(plane, p, 0);
 }
+
+// A BLOCK is a picture or a volume, so that one operation serves both.
+#if LAYERS
+#define BLOCK sampler2DArray
+vec4 fetch(BLOCK block, ivec3 p)
+{
+    return texelFetch(block, p, 0);
+}
+#else
+#define BLOCK sampler2D
+vec4 fetch(BLOCK block, ivec3 p)
+{
+    return texelFetch(block, p.xy, 0);
+}
+#endif
 
 vec4 real(float value)
 {
@@ -48,6 +64,11 @@ ivec2 modulo(ivec2 p, ivec2 n)
     return p + n * (ivec2(lessThan(p, ivec2(0))) - ivec2(greaterThanEqual(p, n)));
 }
 
+ivec3 modulo(ivec3 p, ivec3 n)
+{
+    return ivec3(modulo(p.xy, n.xy), modulo(p.zz, n.zz).x);
+}
+
 // The place that index p of a periodic plane stands for, when a picture of `size` lies at its
 // origin: the first half of the margin follows the picture, and the second half comes before it.
 ivec2 around(ivec2 p, ivec2 size, ivec2 period)
@@ -59,6 +80,11 @@ ivec2 around(ivec2 p, ivec2 size, ivec2 period)
 vec2 frequency(ivec2 k, ivec2 size)
 {
     return vec2(around(k, ivec2(0), size)) / vec2(size);
+}
+
+vec3 frequency(ivec3 k, ivec3 size)
+{
+    return vec3(frequency(k.xy, size.xy), frequency(k.zz, size.zz).x);
 }
 
 // Any bin of a real picture's spectrum, of which the left half is stored.

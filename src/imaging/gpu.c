@@ -51,6 +51,12 @@ texfft_engine imaging_engine(const imaging *gpu)
     return gpu->desc.engine;
 }
 
+void imaging_set_progress(imaging *gpu, imaging_progress *progress, void *user)
+{
+    gpu->progress = progress;
+    gpu->progress_user = user;
+}
+
 /* ---- Jobs ------------------------------------------------------------------------------------ */
 
 void imaging_begin(imaging *gpu)
@@ -85,6 +91,12 @@ bool imaging_note(imaging *gpu, texfft_status status)
     if (imaging_ok(gpu))
         gpu->status = status;
     return imaging_ok(gpu);
+}
+
+void imaging_report(imaging *gpu, double done)
+{
+    if (imaging_ok(gpu) && gpu->progress && !gpu->progress(gpu->progress_user, done))
+        imaging_note(gpu, TF_FAIL(TEXFFT_ERROR_INVALID, "the work was cancelled"));
 }
 
 void *imaging_allocate(imaging *gpu, size_t count, size_t size)
@@ -132,14 +144,35 @@ static imaging_slot *find_slot(imaging *gpu, GLuint name)
     return NULL;
 }
 
-imaging_plane imaging_take(imaging *gpu, texfft_format format, imaging_size size)
+static texfft_status create_texture(const tf_device *device, imaging_plane *plane)
 {
-    imaging_plane plane = {.format = format, .size = size};
+    const size_t width = (size_t)plane->size.width, height = (size_t)plane->size.height;
+    if (!plane->layers)
+        return tf_texture_create(device, plane->format, width, height, NULL, &plane->name);
+    const tf_gl *gl = &device->gl;
+    const tf_format *format = tf_format_find(plane->format);
+    gl->GenTextures(1, &plane->name);
+    gl->BindTexture(GL_TEXTURE_2D_ARRAY, plane->name);
+    gl->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format->internal, (GLsizei)width, (GLsizei)height,
+                   plane->layers, 0, tf_format_layout(format), GL_FLOAT, NULL);
+    const texfft_status status = tf_device_check(device, "allocating a volume");
+    if (status != TEXFFT_OK) {
+        gl->DeleteTextures(1, &plane->name);
+        plane->name = 0;
+    }
+    return status;
+}
+
+imaging_plane imaging_take_layers(imaging *gpu, texfft_format format, imaging_size size, int layers)
+{
+    imaging_plane plane = {.format = format, .size = size, .layers = layers};
     if (!imaging_ok(gpu))
         return plane;
     for (imaging_slot *slot = gpu->slots; slot < gpu->slots + IMAGING_PLANES; slot++)
         if (slot->plane.name && slot->use == IMAGING_IDLE && slot->plane.format == format &&
-            imaging_same_size(slot->plane.size, size)) {
+            imaging_same_size(slot->plane.size, size) && slot->plane.layers == layers) {
             slot->use = IMAGING_TAKEN;
             return slot->plane;
         }
@@ -148,8 +181,7 @@ imaging_plane imaging_take(imaging *gpu, texfft_format format, imaging_size size
     imaging_slot *slot = find_slot(gpu, 0);
     if (!slot)
         imaging_note(gpu, TF_FAIL(TEXFFT_ERROR_OUT_OF_MEMORY, "too many textures are in use"));
-    else if (imaging_note(gpu, tf_texture_create(gpu->device, format, (size_t)size.width,
-                                                 (size_t)size.height, NULL, &plane.name)))
+    else if (imaging_note(gpu, create_texture(gpu->device, &plane)))
         *slot = (imaging_slot){plane, IMAGING_TAKEN};
     return plane;
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "gl/state.h"
 #include "imaging/imaging.h"
+#include "math/problem.h"
 
 typedef struct imaging_size {
     int width, height;
@@ -17,6 +18,7 @@ typedef struct imaging_plane {
     GLuint name;
     texfft_format format;
     imaging_size size;
+    int layers; /* Of an array texture, which holds a volume. Zero for a 2D one. */
 } imaging_plane;
 
 enum { IMAGING_PLANES = 192, IMAGING_PLANS = 6, IMAGING_PROGRAMS = 64 };
@@ -28,18 +30,27 @@ typedef struct imaging_slot {
     imaging_use use;
 } imaging_slot;
 
-typedef struct imaging_cached_plan {
-    texfft_plan *plan;
+/* What tells one plan from another. Zero is the default in every field. */
+typedef struct imaging_transform {
     texfft_kind kind;
     unsigned flags;
     imaging_size size;
-    uint64_t last_job;
+    int layers;               /* Of a volume. */
+    int input[3], output[3];  /* Their extents along z, y and x. */
+    bool buffered;            /* The spectrum is in a buffer. */
+    const tf_epilogue *store; /* What the plan does to each result. */
+} imaging_transform;
+
+typedef struct imaging_cached_plan {
+    texfft_plan *plan;
+    imaging_transform transform;
+    uint64_t last_job, last_use;
 } imaging_cached_plan;
 
 typedef struct imaging_program {
     const char *operation;
     texfft_format merge;
-    unsigned options; /* A bit for each U_OPTION, in order. */
+    unsigned options; /* A bit for each U_OPTION, in order, and one for layers. */
     GLuint name;
 } imaging_program;
 
@@ -49,13 +60,15 @@ struct imaging {
     imaging_desc desc; /* With the engine decided. */
     texfft_status status;
     tf_state host_state;
-    uint64_t job;
+    uint64_t job, plan_uses;
     imaging_size subject; /* The size that the idle planes were made for. */
     GLuint framebuffer;
     imaging_slot slots[IMAGING_PLANES];
     imaging_cached_plan plans[IMAGING_PLANS];
     imaging_program programs[IMAGING_PROGRAMS];
     tf_text description;
+    imaging_progress *progress;
+    void *progress_user;
 };
 
 void imaging_begin(imaging *gpu);
@@ -70,6 +83,9 @@ static inline bool imaging_ok(const imaging *gpu)
 
 /* Remembers `status` if it is the first failure, and returns whether all is still well. */
 bool imaging_note(imaging *gpu, texfft_status status);
+
+/* Tells the progress function, which may make the job fail. */
+void imaging_report(imaging *gpu, double done);
 
 /* Zeroed host memory for the caller to free, or null and a failure. */
 void *imaging_allocate(imaging *gpu, size_t count, size_t size);
@@ -99,7 +115,13 @@ imaging_size imaging_checked_size(imaging *gpu, size_t width, size_t height);
 imaging_size imaging_padded_size(imaging *gpu, imaging_size size, imaging_size room);
 
 /* Its contents are undefined. */
-imaging_plane imaging_take(imaging *gpu, texfft_format format, imaging_size size);
+imaging_plane imaging_take_layers(imaging *gpu, texfft_format format, imaging_size size,
+                                  int layers);
+
+static inline imaging_plane imaging_take(imaging *gpu, texfft_format format, imaging_size size)
+{
+    return imaging_take_layers(gpu, format, size, 0);
+}
 
 /* Keeps a plane beyond imaging_end(), until it is given back. Both accept "none". */
 imaging_plane imaging_hold(imaging *gpu, imaging_plane plane);
@@ -136,6 +158,12 @@ float *imaging_read(imaging *gpu, imaging_plane plane);
 
 /* ---- Transforms. Each takes a new plane for its result, and gives back its first operand. -----
  */
+
+/* It stays in the cache until IMAGING_PLANS others have been asked for. Null after a failure. */
+texfft_plan *imaging_plan(imaging *gpu, imaging_transform transform);
+
+/* Empties the cache, since a plan holds working memory. */
+void imaging_drop_plans(imaging *gpu);
 
 imaging_plane imaging_forward(imaging *gpu, imaging_plane real);
 imaging_plane imaging_inverse(imaging *gpu, imaging_plane spectrum, imaging_size size);

@@ -19,11 +19,21 @@ typedef struct imaging_desc {
      * powers of two; others keep the fast schedule. */
     texfft_schedule schedule;
     int switch_stage[2]; /* Along y, then x. Stages beyond an axis's last mean all lookup. */
+    /* The GPU memory that one piece of work may take, in bytes. A larger picture goes in tiles. By
+     * default it is half of what is free, and at most 8 GiB. */
+    size_t memory;
 } imaging_desc;
 
 /* `desc` may be null. Destroy it before the context; destroying accepts null. */
 texfft_status imaging_create(imaging **gpu, texfft_context *context, const imaging_desc *desc);
 void imaging_destroy(imaging *gpu);
+
+/* Told now and then what part of a long call is done, from 0 to 1. If it returns false, the call
+ * fails with TEXFFT_ERROR_INVALID and leaves its result undefined. It must not use `gpu`. */
+typedef bool imaging_progress(void *user, double done);
+
+/* For all later calls. Null means none. */
+void imaging_set_progress(imaging *gpu, imaging_progress *progress, void *user);
 
 /* Never TEXFFT_ENGINE_AUTO. */
 texfft_engine imaging_engine(const imaging *gpu);

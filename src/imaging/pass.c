@@ -15,6 +15,14 @@
 enum { GROUP_WIDTH = 32, GROUP_HEIGHT = 8 }; /* As in pass.comp. */
 enum { ALL_CHANNELS = -1, REDUCTION_BLOCK = 16 };
 
+static bool reads_layers(const imaging_uniform *uniform)
+{
+    for (; uniform->type != IMAGING_END; uniform++)
+        if (uniform->type == IMAGING_SAMPLER && uniform->integers[0])
+            return true;
+    return false;
+}
+
 static texfft_status build(const imaging *gpu, imaging_program *program,
                            const imaging_uniform *uniforms)
 {
@@ -26,6 +34,7 @@ static texfft_status build(const imaging *gpu, imaging_program *program,
     for (const imaging_uniform *option = uniforms; option->type != IMAGING_END; option++)
         if (option->type == IMAGING_OPTION)
             tf_text_printf(&main, "#define %s %d\n", option->name, option->integers[0]);
+    tf_text_printf(&main, "#define LAYERS %d\n", reads_layers(uniforms));
     tf_text_add(&main, embedded_common_glsl);
     tf_text_add(&main, program->operation);
     tf_text_add(&main, compute ? embedded_pass_comp : embedded_pass_frag);
@@ -45,7 +54,7 @@ static texfft_status build(const imaging *gpu, imaging_program *program,
 static GLuint find_program(imaging *gpu, const char *operation, texfft_format merge,
                            const imaging_uniform *uniforms)
 {
-    unsigned options = 0;
+    unsigned options = reads_layers(uniforms);
     for (const imaging_uniform *option = uniforms; option->type != IMAGING_END; option++)
         if (option->type == IMAGING_OPTION)
             options = 2 * options + (unsigned)option->integers[0];
@@ -74,7 +83,8 @@ static void set_uniforms(const imaging *gpu, GLuint program, const imaging_unifo
             break;
         case IMAGING_SAMPLER:
             gl->ActiveTexture(GL_TEXTURE0 + unit);
-            gl->BindTexture(GL_TEXTURE_2D, uniform->texture);
+            gl->BindTexture(uniform->integers[0] ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D,
+                            uniform->texture);
             gl->BindSampler(unit, gpu->device->nearest_sampler);
             gl->Uniform1i(location, (GLint)unit++);
             break;
@@ -83,6 +93,12 @@ static void set_uniforms(const imaging *gpu, GLuint program, const imaging_unifo
             break;
         case IMAGING_IVEC2:
             gl->Uniform2iv(location, 1, uniform->integers);
+            break;
+        case IMAGING_IVEC3:
+            gl->Uniform3iv(location, 1, uniform->integers);
+            break;
+        case IMAGING_VEC3:
+            gl->Uniform3fv(location, 1, uniform->reals);
             break;
         case IMAGING_FLOAT:
             gl->Uniform1fv(location, 1, uniform->reals);
@@ -97,10 +113,10 @@ static void set_uniforms(const imaging *gpu, GLuint program, const imaging_unifo
     gl->ActiveTexture(GL_TEXTURE0);
 }
 
-static void dispatch(const tf_gl *gl, GLuint program, imaging_plane target, int channel)
+static void dispatch(const tf_gl *gl, GLuint program, imaging_plane target, int layer, int channel)
 {
     gl->Uniform1i(gl->GetUniformLocation(program, "target_channel"), channel);
-    gl->BindImageTexture(0, target.name, 0, GL_FALSE, 0,
+    gl->BindImageTexture(0, target.name, 0, GL_FALSE, layer,
                          channel == ALL_CHANNELS ? GL_WRITE_ONLY : GL_READ_WRITE,
                          tf_format_find(target.format)->internal);
     gl->DispatchCompute((GLuint)(target.size.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
@@ -109,13 +125,17 @@ static void dispatch(const tf_gl *gl, GLuint program, imaging_plane target, int 
                       GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
 }
 
-static void draw(const imaging *gpu, imaging_plane target, int channel)
+static void draw(const imaging *gpu, imaging_plane target, int layer, int channel)
 {
     const tf_gl *gl = &gpu->device->gl;
     const bool all = channel == ALL_CHANNELS;
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, gpu->framebuffer);
-    gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target.name,
-                             0);
+    if (target.layers)
+        gl->FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target.name, 0,
+                                    layer);
+    else
+        gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                                 target.name, 0);
     gl->Viewport(0, 0, target.size.width, target.size.height);
     gl->ColorMask(all || channel == 0, all || channel == 1, all || channel == 2,
                   all || channel == 3);
@@ -144,10 +164,13 @@ void imaging_merge(imaging *gpu, const char *operation, imaging_plane target, in
     gl->Uniform2i(gl->GetUniformLocation(program, "target_size"), target.size.width,
                   target.size.height);
     set_uniforms(gpu, program, uniforms);
-    if (compute)
-        dispatch(gl, program, target, channel);
-    else
-        draw(gpu, target, channel);
+    for (int layer = 0; layer == 0 || layer < target.layers; layer++) {
+        gl->Uniform1i(gl->GetUniformLocation(program, "target_layer"), layer);
+        if (compute)
+            dispatch(gl, program, target, layer, channel);
+        else
+            draw(gpu, target, layer, channel);
+    }
 }
 
 imaging_plane imaging_map(imaging *gpu, const char *operation, texfft_format format,

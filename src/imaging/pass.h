@@ -10,8 +10,10 @@ typedef enum imaging_type {
     IMAGING_SAMPLER,
     IMAGING_INT, /* Also sets a bool. */
     IMAGING_IVEC2,
+    IMAGING_IVEC3,
     IMAGING_FLOAT,
     IMAGING_VEC2,
+    IMAGING_VEC3,
     IMAGING_VEC4,
 } imaging_type;
 
@@ -20,14 +22,14 @@ typedef struct imaging_uniform {
     imaging_type type;
     const char *name;
     GLuint texture;
-    int integers[2];
-    float reals[2];
+    int integers[3];
+    float reals[3];
     const float *vectors;
 } imaging_uniform;
 
 /* clang-format off */
 #define U_OPTION(key, value) {IMAGING_OPTION, key, .integers = {(value) != 0}}
-#define U_PLANE(key, plane) {IMAGING_SAMPLER, key, .texture = (plane).name}
+#define U_PLANE(key, plane) {IMAGING_SAMPLER, key, .texture = (plane).name, .integers = {(plane).layers}}
 #define U_INT(key, value) {IMAGING_INT, key, .integers = {(int)(value)}}
 #define U_IVEC2(key, x, y) {IMAGING_IVEC2, key, .integers = {x, y}}
 #define U_SIZE(key, size) U_IVEC2(key, (size).width, (size).height)
@@ -42,7 +44,8 @@ typedef struct imaging_uniform {
 imaging_plane imaging_map(imaging *gpu, const char *operation, texfft_format format,
                           imaging_size size, const imaging_uniform *uniforms);
 
-/* The same into one channel of an existing plane, whose other channels stay. */
+/* The same into one channel of an existing plane, whose other channels stay. A plane with layers
+ * is filled one layer after another: see BLOCK in common.glsl. */
 void imaging_merge(imaging *gpu, const char *operation, imaging_plane target, int channel,
                    const imaging_uniform *uniforms);
 

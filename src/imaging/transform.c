@@ -7,20 +7,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+static texfft_plan_desc describe_plan(const imaging_transform *transform)
+{
+    const int rank = transform->layers ? 3 : 2, first = 3 - rank;
+    const int size[] = {transform->layers, transform->size.height, transform->size.width};
+    const texfft_storage storage = transform->layers ? TEXFFT_TEXTURE_ARRAY : TEXFFT_TEXTURE;
+    texfft_plan_desc desc = {.rank = rank,
+                             .kind = transform->kind,
+                             .flags = transform->flags,
+                             .input = {.storage = storage},
+                             .output = {.storage = storage}};
+    for (int axis = 0; axis < rank; axis++) {
+        desc.size[axis] = (size_t)size[first + axis];
+        desc.input.extent[axis] = (size_t)transform->input[first + axis];
+        desc.output.extent[axis] = (size_t)transform->output[first + axis];
+    }
+    if (transform->kind == TEXFFT_REAL_CONVOLUTION)
+        desc.kernel.storage = transform->buffered ? TEXFFT_BUFFER : storage;
+    else if (transform->buffered)
+        desc.output.storage = TEXFFT_BUFFER;
+    return desc;
+}
+
 static texfft_status make_plan(const imaging *gpu, imaging_cached_plan *cached)
 {
-    const size_t height = (size_t)cached->size.height, width = (size_t)cached->size.width;
-    texfft_plan_desc desc = {.rank = 2,
-                             .size = {height, width},
-                             .kind = cached->kind,
-                             .flags = cached->flags,
-                             .input = {.storage = TEXFFT_TEXTURE},
-                             .output = {.storage = TEXFFT_TEXTURE},
-                             .engine = gpu->desc.engine};
-    if (cached->kind == TEXFFT_REAL_CONVOLUTION)
-        desc.kernel.storage = TEXFFT_TEXTURE;
-    if (desc.engine == TEXFFT_ENGINE_FRAGMENT && tf_is_power_of_two(width) &&
-        tf_is_power_of_two(height))
+    texfft_plan_desc desc = describe_plan(&cached->transform);
+    desc.engine = gpu->desc.engine;
+    if (desc.engine == TEXFFT_ENGINE_FRAGMENT && desc.rank == 2 && !cached->transform.store &&
+        tf_is_power_of_two(desc.size[0]) && tf_is_power_of_two(desc.size[1]))
         desc.schedule = gpu->desc.schedule;
     for (int axis = 0; axis < 2 && desc.schedule == TEXFFT_SCHEDULE_CLASSIC; axis++) {
         const int stages = tf_log2_ceil(desc.size[axis]), wanted = gpu->desc.switch_stage[axis];
@@ -29,24 +43,45 @@ static texfft_status make_plan(const imaging *gpu, imaging_cached_plan *cached)
     return texfft_plan_create(gpu->context, &cached->plan, &desc);
 }
 
-static texfft_plan *find_plan(imaging *gpu, texfft_kind kind, unsigned flags, imaging_size size)
+static bool same_transform(const imaging_transform *a, const imaging_transform *b)
+{
+    return a->kind == b->kind && a->flags == b->flags && imaging_same_size(a->size, b->size) &&
+           a->layers == b->layers && memcmp(a->input, b->input, sizeof a->input) == 0 &&
+           memcmp(a->output, b->output, sizeof a->output) == 0 && a->buffered == b->buffered &&
+           a->store == b->store;
+}
+
+texfft_plan *imaging_plan(imaging *gpu, imaging_transform transform)
 {
     if (!imaging_ok(gpu))
         return NULL;
     imaging_cached_plan *oldest = gpu->plans;
     for (imaging_cached_plan *cached = gpu->plans; cached < gpu->plans + IMAGING_PLANS; cached++) {
-        if (cached->plan && cached->kind == kind && cached->flags == flags &&
-            imaging_same_size(cached->size, size)) {
+        if (cached->plan && same_transform(&cached->transform, &transform)) {
             cached->last_job = gpu->job;
+            cached->last_use = ++gpu->plan_uses;
             return cached->plan;
         }
-        if (cached->last_job < oldest->last_job)
+        if (cached->last_use < oldest->last_use)
             oldest = cached;
     }
     texfft_plan_destroy(oldest->plan);
-    *oldest = (imaging_cached_plan){NULL, kind, flags, size, gpu->job};
+    *oldest = (imaging_cached_plan){NULL, transform, gpu->job, ++gpu->plan_uses};
     imaging_note(gpu, make_plan(gpu, oldest));
     return oldest->plan;
+}
+
+void imaging_drop_plans(imaging *gpu)
+{
+    for (imaging_cached_plan *cached = gpu->plans; cached < gpu->plans + IMAGING_PLANS; cached++) {
+        texfft_plan_destroy(cached->plan);
+        *cached = (imaging_cached_plan){0};
+    }
+}
+
+static texfft_plan *find_plan(imaging *gpu, texfft_kind kind, unsigned flags, imaging_size size)
+{
+    return imaging_plan(gpu, (imaging_transform){.kind = kind, .flags = flags, .size = size});
 }
 
 static imaging_plane transform(imaging *gpu, texfft_kind kind, imaging_size size,
@@ -125,7 +160,7 @@ static void run_trial(void *user)
 
 static double time_trial(const tf_gl *gl, trial *t, unsigned flags)
 {
-    t->cached.flags = flags;
+    t->cached.transform.flags = flags;
     if (!imaging_ok(t->gpu) || !imaging_note(t->gpu, make_plan(t->gpu, &t->cached)))
         return 0;
     const double seconds = tf_trial_time(gl, run_trial, t, 0.1);
@@ -141,7 +176,7 @@ texfft_status imaging_tune(imaging *gpu, texfft_kind kind, size_t width, size_t 
     const imaging_size size = imaging_checked_size(gpu, width, height), half = imaging_half(size);
     const bool forward = kind == TEXFFT_REAL_TO_COMPLEX, inverse = kind == TEXFFT_COMPLEX_TO_REAL;
     const bool convolution = kind == TEXFFT_REAL_CONVOLUTION;
-    trial t = {gpu, .cached = {.kind = kind, .size = size}};
+    trial t = {gpu, .cached.transform = {.kind = kind, .size = size}};
     t.input = take_zeros(gpu, forward || convolution, inverse ? half : size);
     t.output = take_zeros(gpu, inverse || convolution, forward ? half : size);
     if (convolution)
@@ -171,8 +206,12 @@ const char *imaging_describe(imaging *gpu)
             continue;
         const char *passes = texfft_plan_describe(cached->plan)->description;
         const bool ended = *passes == 0 || passes[strlen(passes) - 1] == '\n';
-        tf_text_printf(text, "%s, %dx%d:\n%s%s", kinds[cached->kind], cached->size.width,
-                       cached->size.height, passes, ended ? "" : "\n");
+        const imaging_transform *transform = &cached->transform;
+        tf_text_printf(text, "%s, %dx%d", kinds[transform->kind], transform->size.width,
+                       transform->size.height);
+        if (transform->layers)
+            tf_text_printf(text, "x%d", transform->layers);
+        tf_text_printf(text, ":\n%s%s", passes, ended ? "" : "\n");
     }
     return text->data && !text->failed ? text->data : "";
 }
