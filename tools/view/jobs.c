@@ -4,7 +4,6 @@
 #include "io/output.h"
 #include "math/integer.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -139,19 +138,13 @@ static texfft_status save_recipe(view_app *app)
 
 static texfft_status descreen(view_app *app)
 {
-    imaging_recipe found;
-    imaging_findings findings;
-    TF_TRY(imaging_session_descreen(app->pipeline.session, app->strength, &found, &findings));
-    const texfft_status status = editor_add_found(&app->editor, &found);
-    imaging_recipe_free(&found);
-    TF_TRY(status);
-    if (findings.peaks == 0)
-        app_notify(app, "Found no periodic pattern. More strength finds fainter ones.");
-    else
-        app_notify(app, "Found %zu peak%s%s, the strongest with a period of %.2fpx", findings.peaks,
-                   findings.peaks == 1 ? "" : "s", findings.halftone ? " of a halftone" : "",
-                   1 / hypot(findings.strongest.fx, findings.strongest.fy));
-    return TEXFFT_OK;
+    tf_text findings = {0};
+    const texfft_status status =
+        pipeline_descreen(&app->pipeline, &app->editor, app->strength, &findings);
+    if (findings.data)
+        app_notify(app, "%s", findings.data);
+    tf_text_free(&findings);
+    return status;
 }
 
 static texfft_status restart(view_app *app)

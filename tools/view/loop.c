@@ -5,6 +5,8 @@
 #include "common/clock.h"
 #include "ui/screen.h"
 
+#include <GL/glew.h>
+
 #include <stdlib.h>
 #include <string.h>
 

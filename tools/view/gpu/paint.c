@@ -23,20 +23,22 @@ static const char *const shaders[PAINT_KINDS] = {
 void painter_create(view_painter *painter, texfft_context *context)
 {
     *painter = (view_painter){.device = tf_context_device(context)};
-    glGenFramebuffers(1, &painter->framebuffer);
+    const tf_gl *gl = &painter->device->gl;
+    gl->GenFramebuffers(1, &painter->framebuffer);
     for (int i = 0; i < PANE_COUNT; i++)
-        glGenTextures(1, &painter->pane[i].texture);
+        gl->GenTextures(1, &painter->pane[i].texture);
 }
 
 void painter_destroy(view_painter *painter)
 {
     if (!painter->device)
         return;
+    const tf_gl *gl = &painter->device->gl;
     for (int i = 0; i < PAINT_KINDS; i++)
         tf_program_release(painter->device, painter->programs[i]);
     for (int i = 0; i < PANE_COUNT; i++)
-        glDeleteTextures(1, &painter->pane[i].texture);
-    glDeleteFramebuffers(1, &painter->framebuffer);
+        gl->DeleteTextures(1, &painter->pane[i].texture);
+    gl->DeleteFramebuffers(1, &painter->framebuffer);
     *painter = (view_painter){0};
 }
 
@@ -70,40 +72,42 @@ static texfft_status compile(view_painter *painter, paint_kind kind)
 
 static void target(view_painter *painter, view_pane pane, const GLint size[2])
 {
+    const tf_gl *gl = &painter->device->gl;
     GLint *held = painter->pane[pane].size;
     if (held[0] != size[0] || held[1] != size[1]) {
-        glBindTexture(GL_TEXTURE_2D, painter->pane[pane].texture);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size[0], size[1], 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                     NULL);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        gl->BindTexture(GL_TEXTURE_2D, painter->pane[pane].texture);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size[0], size[1], 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                       NULL);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
         held[0] = size[0];
         held[1] = size[1];
     }
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, painter->framebuffer);
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                           painter->pane[pane].texture, 0);
-    glViewport(0, 0, size[0], size[1]);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, painter->framebuffer);
+    gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                             painter->pane[pane].texture, 0);
+    gl->Viewport(0, 0, size[0], size[1]);
 }
 
 static void draw(const view_painter *painter, const paint_request *request)
 {
+    const tf_gl *gl = &painter->device->gl;
     const GLuint program = painter->programs[request->kind];
     const GLuint textures[] = {request->first, request->second};
-    glUseProgram(program);
+    gl->UseProgram(program);
     for (GLuint unit = 0; unit < 2; unit++) {
-        glActiveTexture(GL_TEXTURE0 + unit);
-        glBindTexture(GL_TEXTURE_2D, textures[unit]);
-        glBindSampler(unit, painter->device->nearest_sampler);
-        glUniform1i(glGetUniformLocation(program, unit ? "second" : "first"), (GLint)unit);
+        gl->ActiveTexture(GL_TEXTURE0 + unit);
+        gl->BindTexture(GL_TEXTURE_2D, textures[unit]);
+        gl->BindSampler(unit, painter->device->nearest_sampler);
+        gl->Uniform1i(gl->GetUniformLocation(program, unit ? "second" : "first"), (GLint)unit);
     }
-    glUniform4fv(glGetUniformLocation(program, "place"), 1, request->place);
-    glUniform4fv(glGetUniformLocation(program, "value"), 1, request->value);
-    glUniform2iv(glGetUniformLocation(program, "channels"), 1, request->channels);
-    glUniform1i(glGetUniformLocation(program, "mode"), request->mode);
-    glUniform1i(glGetUniformLocation(program, "palette"), request->palette);
-    glBindVertexArray(painter->device->empty_vertex_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    gl->Uniform4fv(gl->GetUniformLocation(program, "place"), 1, request->place);
+    gl->Uniform4fv(gl->GetUniformLocation(program, "value"), 1, request->value);
+    gl->Uniform2iv(gl->GetUniformLocation(program, "channels"), 1, request->channels);
+    gl->Uniform1i(gl->GetUniformLocation(program, "mode"), request->mode);
+    gl->Uniform1i(gl->GetUniformLocation(program, "palette"), request->palette);
+    gl->BindVertexArray(painter->device->empty_vertex_array);
+    gl->DrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 texfft_status painter_paint(view_painter *painter, view_pane pane, const paint_request *request,
@@ -124,14 +128,30 @@ texfft_status painter_paint(view_painter *painter, view_pane pane, const paint_r
     return TEXFFT_OK;
 }
 
+void painter_present(const view_painter *painter, view_pane pane)
+{
+    const tf_gl *gl = &painter->device->gl;
+    const GLint *size = painter->pane[pane].size;
+    tf_state saved;
+    tf_state_enter(painter->device, TF_STATE_DRAW, &saved);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, painter->framebuffer);
+    gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                             painter->pane[pane].texture, 0);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    gl->BlitFramebuffer(0, 0, size[0], size[1], 0, size[1], size[0], 0, GL_COLOR_BUFFER_BIT,
+                        GL_NEAREST);
+    tf_state_leave(&saved);
+}
+
 void painter_read(const view_painter *painter, GLuint texture, int x, int y, float texel[4])
 {
+    const tf_gl *gl = &painter->device->gl;
     tf_state saved;
     tf_state_enter(painter->device, TF_STATE_DRAW | TF_STATE_TRANSFER, &saved);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, painter->framebuffer);
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
-    glReadPixels(x, y, 1, 1, GL_RGBA, GL_FLOAT, texel);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, painter->framebuffer);
+    gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    gl->ReadPixels(x, y, 1, 1, GL_RGBA, GL_FLOAT, texel);
     /* Attached, the texture would outlive its deletion. */
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+    gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
     tf_state_leave(&saved);
 }

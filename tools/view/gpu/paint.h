@@ -4,8 +4,6 @@
 #include "gl/device.h"
 #include "state/geometry.h"
 
-#include <GL/glew.h>
-
 /* Each is a file in shaders/view, which says what a request's fields mean to it. */
 typedef enum paint_kind {
     PAINT_PICTURE,
@@ -50,6 +48,9 @@ void paint_place(paint_request *request, view_rect pane, view_rect content);
 /* Sets *changed if it had to draw. */
 texfft_status painter_paint(view_painter *painter, view_pane pane, const paint_request *request,
                             bool *changed);
+
+/* Copies a painted pane, upright, into the lower left corner of the default framebuffer. */
+void painter_present(const view_painter *painter, view_pane pane);
 
 /* Reads one texel of any texture back from the GPU. */
 void painter_read(const view_painter *painter, GLuint texture, int x, int y, float texel[4]);

@@ -1,6 +1,8 @@
 /* Keeps a session in step with the recipe. */
 #include "gpu/pipeline.h"
 
+#include <math.h>
+
 static texfft_status apply(view_pipeline *pipeline, const imaging_recipe *recipe)
 {
     imaging_recipe_free(&pipeline->applied);
@@ -57,6 +59,25 @@ texfft_status pipeline_update(view_pipeline *pipeline, const imaging_recipe *rec
         viewed->linear == view->linear && viewed->exposure == view->exposure)
         return TEXFFT_OK;
     return look(pipeline, view);
+}
+
+texfft_status pipeline_descreen(view_pipeline *pipeline, view_editor *editor, double strength,
+                                tf_text *words)
+{
+    imaging_recipe found;
+    imaging_findings findings;
+    TF_TRY(imaging_session_descreen(pipeline->session, strength, &found, &findings));
+    const texfft_status status = editor_add_found(editor, &found);
+    imaging_recipe_free(&found);
+    TF_TRY(status);
+    if (findings.peaks == 0)
+        tf_text_add(words, "Found no periodic pattern.");
+    else
+        tf_text_printf(words, "Found %zu peak%s%s, the strongest with a period of %.2fpx",
+                       findings.peaks, findings.peaks == 1 ? "" : "s",
+                       findings.halftone ? " of a halftone" : "",
+                       1 / hypot(findings.strongest.fx, findings.strongest.fy));
+    return TEXFFT_OK;
 }
 
 bool pipeline_collect_times(view_pipeline *pipeline)

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "imaging/filter/session.h"
+#include "state/editor.h"
 
 typedef struct view_pipeline {
     imaging_session *session;
@@ -32,6 +33,10 @@ texfft_status pipeline_start(view_pipeline *pipeline, texfft_context *context,
  * is not tried again until it changes. */
 texfft_status pipeline_update(view_pipeline *pipeline, const imaging_recipe *recipe,
                               const imaging_view *view);
+
+/* Adds to the editor's recipe what descreening finds, and says what that was. */
+texfft_status pipeline_descreen(view_pipeline *pipeline, view_editor *editor, double strength,
+                                tf_text *words);
 
 /* Whether new times have arrived. It never waits. */
 bool pipeline_collect_times(view_pipeline *pipeline);

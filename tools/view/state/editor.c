@@ -26,13 +26,18 @@ static void let_go(view_editor *editor)
     editor->has_selection = false;
 }
 
+void editor_suit(view_editor *editor, size_t side)
+{
+    /* A peak leaks over a few bins, whatever the picture's size. */
+    editor->notch_radius = clamp(5.0 / (double)side, 0.003, 0.05);
+    editor->brush_radius = 0.02;
+}
+
 texfft_status editor_reset(view_editor *editor, const imaging_recipe *start, size_t side)
 {
     let_go(editor);
     imaging_recipe_free(&editor->found);
-    /* A peak leaks over a few bins, whatever the picture's size. */
-    editor->notch_radius = clamp(5.0 / (double)side, 0.003, 0.05);
-    editor->brush_radius = 0.02;
+    editor_suit(editor, side);
     return history_reset(&editor->history, start);
 }
 

@@ -36,6 +36,7 @@ typedef struct view_editor {
 
 /* Starts again from a recipe, with tools that suit a picture whose shorter side is `side`. */
 texfft_status editor_reset(view_editor *editor, const imaging_recipe *start, size_t side);
+void editor_suit(view_editor *editor, size_t side); /* The tools alone. */
 void editor_free(view_editor *editor);
 
 /* What a press would take hold of. Here and below, `reach` is the distance that counts as near. */
