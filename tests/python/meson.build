@@ -27,3 +27,17 @@ foreach name : ['backend', 'runtime', 'transforms']
     suite: ['python', 'unsanitized'],
     timeout: 200)
 endforeach
+
+# Both take minutes, so they run once, with the other tests that a plain `meson test` leaves out.
+test('python-install', package_python,
+  args: [pytest, files('test_install.py')],
+  env: package_env,
+  suite: 'packaging',
+  timeout: 600)
+test('python-scipy', package_python,
+  args: [files('scipy_suite.py'), '-q'],
+  depends: python_package,
+  env: package_env,
+  suite: 'packaging',
+  priority: 10,
+  timeout: 900)

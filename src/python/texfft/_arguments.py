@@ -53,7 +53,7 @@ def _read_options(norm: NormName, workers: int | None, plan: object) -> Norm:
         if workers < 0 and workers < (least := -(os.cpu_count() or 1)):
             raise ValueError(f"workers value out of range; got {workers}, and the least is {least}")
     if norm not in _NORMS:
-        raise ValueError(f'Invalid norm value {norm!r}; it is "backward", "ortho" or "forward"')
+        raise ValueError(f'Invalid norm value {norm!r}, should be "backward", "ortho" or "forward"')
     return _NORMS[norm]
 
 
