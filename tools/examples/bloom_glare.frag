@@ -6,9 +6,7 @@ out vec4 glare;
 
 void main()
 {
-    // A kernel's centre is texel (0, 0), and it wraps round the edges.
-    vec2 offset = floor(gl_FragCoord.xy);
-    offset -= size * round(offset / size);
+    vec2 offset = floor(gl_FragCoord.xy) - floor(size / 2.0);
     float radius = length(offset);
 
     // Diffraction spreads red light further than blue.

@@ -6,6 +6,6 @@ out vec4 colour;
 
 void main()
 {
-    vec3 light = max(texture(frame, place).rgb, 0.0);
+    vec3 light = texture(frame, place).rgb;
     colour = vec4(pow(1.0 - exp(-light), vec3(1.0 / 2.2)), 1.0);
 }

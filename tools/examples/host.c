@@ -64,6 +64,17 @@ GLuint host_texture(GLenum format, int width, int height, const void *pixels)
     return texture;
 }
 
+GLuint host_array_texture(GLenum format, int width, int height, int layers)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, texture);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format, width, height, layers, 0, GL_RGBA, GL_FLOAT,
+                 NULL);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    return texture;
+}
+
 static void attach_shader(GLuint program, GLenum stage, const char *source)
 {
     const GLuint shader = glCreateShader(stage);
@@ -100,6 +111,18 @@ void host_fill(GLuint program, GLuint texture, int width, int height)
     glViewport(0, 0, width, height);
     glUseProgram(program);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void host_fill_layers(GLuint program, GLuint texture, int width, int height, int layers)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, width, height);
+    glUseProgram(program);
+    for (int layer = 0; layer < layers; layer++) {
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0, layer);
+        glUniform1i(glGetUniformLocation(program, "layer"), layer);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
 }
 
 float host_begin_frame(void)

@@ -16,11 +16,17 @@ void host_check(texfft_status status);
 /* Filtered linearly, and repeating. `pixels` are RGBA bytes, or null. */
 GLuint host_texture(GLenum format, int width, int height, const void *pixels);
 
+/* Filtered through mipmaps, which the caller generates, and repeating. It stays bound. */
+GLuint host_array_texture(GLenum format, int width, int height, int layers);
+
 /* A null `vertex` covers the target with three vertices, and gives `place`, from 0 to 1. */
 GLuint host_program(const char *vertex, const char *fragment);
 
 /* Runs such a program for each texel of a texture. */
 void host_fill(GLuint program, GLuint texture, int width, int height);
+
+/* The same for an array texture. The program has a uniform `layer`. */
+void host_fill_layers(GLuint program, GLuint texture, int width, int height, int layers);
 
 /* Makes the window the target, and returns the time in seconds. */
 float host_begin_frame(void);
