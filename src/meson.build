@@ -1,5 +1,3 @@
-egl_dep = dependency('egl', required: get_option('egl'))
-
 library_sources = files(
   'base/copier.c',
   'base/error.c',
@@ -20,14 +18,14 @@ subdir('compute')
 subdir('api')
 
 library_includes = include_directories('.', 'include')
-library_deps = [cc.find_library('dl', required: false), egl_dep, math_dep, threads_dep]
+library_deps = [cc.find_library('dl', required: false), math_dep, threads_dep]
 
 export_args = cc.get_supported_link_arguments(
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map')
 
 install_library = not get_option('wheel')
 libtexfft = both_libraries('texfft', library_sources,
-  c_args: '-DTEXFFT_HAVE_EGL=@0@'.format(egl_dep.found().to_int()),
+  c_args: get_option('egl').disabled() ? ['-DTEXFFT_NO_EGL'] : [],
   include_directories: library_includes,
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',

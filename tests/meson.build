@@ -3,6 +3,7 @@ if not cmocka_dep.found()
   subdir_done()
 endif
 
+egl_dep = dependency('egl', required: get_option('egl'))
 test_deps = [cmocka_dep, internal_dep, declare_dependency(include_directories: '.')]
 test_env = {
   'TEXFFT_ASSETS': meson.project_source_root() / 'assets',

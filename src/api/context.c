@@ -1,6 +1,7 @@
 /* The public functions on contexts and their host memory. */
 #include "api/objects.h"
 #include "api/validate.h"
+#include "gl/attach.h"
 #include "gl/pinned.h"
 #include "gl/state.h"
 
@@ -16,11 +17,14 @@ static texfft_status build(texfft_context *context, const texfft_context_desc *d
     TF_TRY(tf_validate_context(desc));
     if (desc->device != 0 && !headless)
         return TF_INVALID("device is %d, but applies only to a headless context", desc->device);
+    if (desc->flags & TEXFFT_CONTEXT_ES && !headless)
+        return TF_INVALID("flags has TEXFFT_CONTEXT_ES, which applies only to a headless context");
     if (desc->get_proc_address && headless)
         return TF_INVALID("get_proc_address is set, but does not apply to a headless context");
     if (headless)
-        TF_TRY(tf_headless_create(&context->headless, desc->device));
-    return tf_device_create(&context->device, desc);
+        TF_TRY(
+            tf_headless_create(&context->headless, desc->device, desc->flags & TEXFFT_CONTEXT_ES));
+    return tf_device_create(&context->device, desc, headless);
 }
 
 static texfft_status create(texfft_context **context, const texfft_context_desc *desc,
@@ -72,7 +76,7 @@ texfft_status tf_context_enter(const texfft_context *context, tf_loan *loan)
 
 int texfft_device_count(void)
 {
-    return tf_headless_count();
+    return tf_native_count();
 }
 
 const texfft_device_info *texfft_context_device(const texfft_context *context)

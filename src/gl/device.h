@@ -1,4 +1,5 @@
-/* One OpenGL context as the library knows it: what it can do, and what its plans share. */
+/* One OpenGL context as the library knows it: what it can do, what its plans share, and how its
+ * errors become statuses. gl/attach.h makes one. */
 #pragma once
 
 #include "gl/functions.h"
@@ -9,11 +10,12 @@
 typedef struct tf_driver {
     int version;
     bool compatibility; /* The fixed-function state exists. */
-    bool storage_buffers, images, viewport_arrays, clip_control, feedback_pause;
+    bool images, viewport_arrays, clip_control, feedback_pause;
+    bool indexed_colour; /* Each draw buffer has its own blending and colour mask. */
     bool direct_access;  /* Objects can be examined without binding them. */
     bool reports_resets; /* The context was made to be told of a GPU reset. */
     bool takes_turns;    /* Its contexts are not safe on several threads at once. */
-    int viewports, draw_buffers, clip_distances;
+    int storage_bindings, viewports, draw_buffers, clip_distances;
 } tf_driver;
 
 typedef struct tf_device {
@@ -22,30 +24,33 @@ typedef struct tf_device {
     size_t storage_alignment; /* Of the offset in a storage buffer binding, in bytes. */
     size_t array_layers;      /* Of an array texture. */
     size_t volume_side;       /* Texels along one side of a 3D texture. */
-    size_t buffer_texels;     /* Texels that one buffer texture reaches. */
-    bool extensions;          /* False under TEXFFT_CONTEXT_NO_EXTENSIONS. */
-    bool buffer_storage;      /* Immutable buffers and persistent mapping may be used. */
+    bool web;             /* WebGL 2: OpenGL ES 3.0 that maps no buffer and blocks on no fence. */
+    bool extensions;      /* False under TEXFFT_CONTEXT_NO_EXTENSIONS. */
+    bool buffer_storage;  /* Immutable buffers and persistent mapping may be used. */
+    bool norm16;          /* Textures of 16-bit integers, such as GL_R16, exist. */
+    bool texture_queries; /* GetTexLevelParameteriv exists. */
+    bool timers;          /* QueryCounter and GetQueryObjectui64v exist. */
+    bool program_binaries;
     bool groups_can_wait; /* A work group that has started runs on while another waits for it. */
     bool restores_state;  /* False under TEXFFT_CONTEXT_NO_STATE_RESTORE. */
     tf_driver driver;
     GLuint nearest_sampler; /* Makes any texture complete for texelFetch. */
     GLuint empty_vertex_array;
-    struct tf_programs *programs;
+    struct tf_program *programs;
     struct tf_cache *cache; /* Null unless the caller asked for one. */
     struct tf_scratch *scratch;
     struct tf_staging *staging;
     struct tf_pinned *pinned;
 } tf_device;
 
-/* Loads OpenGL and examines the current context. */
-texfft_status tf_device_create(tf_device **device, const texfft_context_desc *desc);
-void tf_device_destroy(tf_device *device);
-
 /* The device behind a public context, for the layers that draw beside the library. */
 tf_device *tf_context_device(const texfft_context *context);
 
 /* TEXFFT_ERROR_NO_GL when this thread has no OpenGL context. */
 texfft_status tf_check_current(const tf_device *device);
+
+/* TEXFFT_ERROR_UNSUPPORTED, naming the version needed, unless the device has compute shaders. */
+texfft_status tf_check_compute(const tf_device *device);
 
 /* Drains OpenGL's errors into a status whose message mentions `doing`. Never while executing. */
 texfft_status tf_device_check(const tf_device *device, const char *doing);
@@ -56,5 +61,8 @@ texfft_status tf_device_forget_errors(const tf_device *device);
 /* TEXFFT_ERROR_CONTEXT_LOST after a GPU reset. It leaves OpenGL's errors alone. */
 texfft_status tf_device_check_reset(const tf_device *device);
 
-/* Whether the extension, such as "GL_KHR_shader_subgroup", exists and may be used. */
+/* Whether the driver lists the extension, such as "GL_KHR_shader_subgroup". */
+bool tf_driver_lists(const tf_gl *gl, const char *extension);
+
+/* Whether it does, and the context's flags allow extensions. */
 bool tf_device_has_extension(const tf_device *device, const char *name);

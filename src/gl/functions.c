@@ -4,10 +4,11 @@
 #include <string.h>
 
 /* ISO C has no cast from a data pointer to a function pointer, though every system allows it. */
-void tf_gl_load_one(void *field, tf_gl_lookup lookup, const char *name)
+bool tf_gl_load_one(void *field, tf_gl_lookup lookup, const char *name)
 {
     const void *address = lookup(name);
     memcpy(field, &address, sizeof address);
+    return address != NULL;
 }
 
 const char *tf_gl_load(tf_gl *gl, tf_gl_lookup lookup)

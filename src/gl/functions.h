@@ -4,6 +4,7 @@
 
 #include "gl/constants.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -42,7 +43,6 @@ typedef struct __GLsync *GLsync; /* NOLINT(bugprone-reserved-identifier) */
     F(void, BufferSubData, (GLenum, GLintptr, GLsizeiptr, const void *))                           \
     F(GLenum, CheckFramebufferStatus, (GLenum))                                                    \
     F(void, ClearBufferfv, (GLenum, GLint, const GLfloat *))                                       \
-    F(GLenum, ClientWaitSync, (GLsync, GLbitfield, GLuint64))                                      \
     F(void, ColorMask, (GLboolean, GLboolean, GLboolean, GLboolean))                               \
     F(void, CompileShader, (GLuint))                                                               \
     F(void, CopyBufferSubData, (GLenum, GLenum, GLintptr, GLintptr, GLsizeiptr))                   \
@@ -144,6 +144,7 @@ typedef struct __GLsync *GLsync; /* NOLINT(bugprone-reserved-identifier) */
     F(void, BindImageTexture, (GLuint, GLuint, GLint, GLboolean, GLint, GLenum, GLenum))           \
     F(void, BufferStorage, (GLenum, GLsizeiptr, const void *, GLbitfield))                         \
     F(void, ClampColor, (GLenum, GLenum))                                                          \
+    F(GLenum, ClientWaitSync, (GLsync, GLbitfield, GLuint64))                                      \
     F(void, ClipControl, (GLenum, GLenum))                                                         \
     F(void, ColorMaski, (GLuint, GLboolean, GLboolean, GLboolean, GLboolean))                      \
     F(void, CopyImageSubData,                                                                      \
@@ -158,6 +159,7 @@ typedef struct __GLsync *GLsync; /* NOLINT(bugprone-reserved-identifier) */
     F(void, GetNamedBufferParameteri64v, (GLuint, GLenum, GLint64 *))                              \
     F(void, GetProgramBinary, (GLuint, GLsizei, GLsizei *, GLenum *, void *))                      \
     F(void, GetQueryObjectui64v, (GLuint, GLenum, GLuint64 *))                                     \
+    F(void, GetSynciv, (GLsync, GLenum, GLsizei, GLsizei *, GLint *))                              \
     F(void, GetTexImage, (GLenum, GLint, GLenum, GLenum, void *))                                  \
     F(void, GetTexLevelParameteriv, (GLenum, GLint, GLenum, GLint *))                              \
     F(void, GetTextureParameteriv, (GLuint, GLenum, GLint *))                                      \
@@ -192,5 +194,6 @@ typedef void *(*tf_gl_lookup)(const char *name);
 /* Fills the table. The result is the name of a common function that was not found, or null. */
 const char *tf_gl_load(tf_gl *gl, tf_gl_lookup lookup);
 
-/* Puts an extension's function, such as "glBufferStorageEXT", in a field of the table. */
-void tf_gl_load_one(void *field, tf_gl_lookup lookup, const char *name);
+/* Puts an extension's function, such as "glBufferStorageEXT", in a field, and tells if it exists.
+ */
+bool tf_gl_load_one(void *field, tf_gl_lookup lookup, const char *name);

@@ -1,23 +1,17 @@
-/* OpenGL contexts with no window, through EGL's device platform. */
+/* OpenGL contexts with no window, which any thread may borrow. */
 #pragma once
 
-#include "texfft.h"
-
-/* The versions to ask for, highest first: some drivers give exactly the one that is asked. */
-static const int tf_gl_versions[] = {46, 45, 44, 43, 42, 41, 40, 33};
+#include "gl/native/native.h"
 
 typedef struct tf_headless tf_headless;
 
-/* Devices that can give an OpenGL context. Hardware comes first. */
-int tf_headless_count(void);
-
 /* Creates a context and makes it current on this thread. */
-texfft_status tf_headless_create(tf_headless **headless, int device);
+texfft_status tf_headless_create(tf_headless **headless, int device, bool es);
 
-/* What a thread had current before a headless context borrowed it. These are EGL's handles. */
+/* What a thread had current before a headless context borrowed it. */
 typedef struct tf_loan {
     const tf_headless *borrower; /* Null where nothing was borrowed. */
-    void *display, *draw, *read, *context;
+    tf_native former;
 } tf_loan;
 
 /* Makes the context current on this thread, unless it is already. That fails while another thread

@@ -10,7 +10,7 @@ enum { TF_TEXTURE_UNITS = 4, TF_STORAGE_BINDINGS = 7, TF_IMAGE_UNITS = 1 };
 enum tf_state_group {
     /* The program, and the storage buffer bindings, indexed and generic. */
     TF_STATE_COMPUTE = 1 << 0,
-    /* The active unit, and each unit's 2D, 2D array and 3D textures and its sampler. */
+    /* The active unit, and each unit's 2D, array and 3D textures and its sampler. */
     TF_STATE_TEXTURES = 1 << 1,
     TF_STATE_IMAGES = 1 << 2,
     /* The program, vertex array, both framebuffers, viewport, scissor and colour masks. Entering
@@ -22,8 +22,9 @@ enum tf_state_group {
 };
 
 /* How much indexed state is kept. No known driver has more. */
-enum { TF_VIEWPORTS = 16, TF_DRAW_BUFFERS = 8 };
-enum { TF_PIXEL_STORE_VALUES = 16, TF_PIXEL_TRANSFER_VALUES = 9 };
+enum { TF_VIEWPORTS = 16, TF_DRAW_BUFFERS = 8, TF_CLIP_DISTANCES = 32 };
+enum { TF_TEXTURE_TARGETS = 3, TF_TRANSFER_BUFFERS = 4 };
+enum { TF_PIXEL_STORE_VALUES = 18, TF_PIXEL_TRANSFER_VALUES = 9 };
 
 typedef struct tf_draw_state {
     GLint vertex_array, draw_framebuffer, read_framebuffer;
@@ -46,13 +47,13 @@ typedef struct tf_state {
         GLint64 start, size;
     } storage[TF_STORAGE_BINDINGS];
     struct {
-        GLint texture, array_texture, volume_texture, sampler;
+        GLint texture[TF_TEXTURE_TARGETS], sampler;
     } unit[TF_TEXTURE_UNITS];
     struct {
         GLint texture, level, layered, layer, access, format;
     } image[TF_IMAGE_UNITS];
     tf_draw_state draw;
-    GLint transfer_buffer[5], pixel_store[TF_PIXEL_STORE_VALUES], clamp_read;
+    GLint transfer_buffer[TF_TRANSFER_BUFFERS], pixel_store[TF_PIXEL_STORE_VALUES], clamp_read;
     GLfloat pixel_transfer[TF_PIXEL_TRANSFER_VALUES];
 } tf_state;
 

@@ -27,7 +27,10 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+/* On Windows, the same declarations serve the DLL and the static library. */
+#if defined(_WIN32) && defined(TEXFFT_BUILDING_DLL)
+#define TEXFFT_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define TEXFFT_API __attribute__((visibility("default")))
 #else
 #define TEXFFT_API
@@ -49,7 +52,7 @@ typedef enum texfft_status {
     TEXFFT_PENDING,             /* texfft_poll() only: the result has not arrived yet. */
     TEXFFT_ERROR_INVALID,       /* An argument or a descriptor field is wrong. */
     TEXFFT_ERROR_UNSUPPORTED,   /* The request is sound, but this device cannot serve it. */
-    TEXFFT_ERROR_NO_GL,         /* No usable OpenGL 3.3 context is current, or can be made. */
+    TEXFFT_ERROR_NO_GL,         /* No usable OpenGL context is current, or can be made. */
     TEXFFT_ERROR_OUT_OF_MEMORY, /* Host or GPU memory ran out. */
     TEXFFT_ERROR_CONTEXT_LOST,  /* The GPU was reset. Destroy the plans and the context. */
     TEXFFT_ERROR_DRIVER,        /* The driver rejected valid work, such as a shader. */
@@ -66,7 +69,8 @@ typedef struct texfft_context texfft_context;
 /* What a device can do. In a context descriptor, a non-zero field lowers the device's own value,
  * which lets small tests reach the paths of large data and old drivers. */
 typedef struct texfft_limits {
-    int gl_version;             /* 10 * major + minor, such as 33. */
+    /* 10 * major + minor, such as 33. On OpenGL ES, a descriptor's value below 43 leaves ES 3.0. */
+    int gl_version;
     size_t texture_side;        /* Texels along one side of a texture. */
     size_t storage_block_bytes; /* Bytes that a shader sees through one buffer binding. */
     size_t shared_bytes;        /* Shared memory of one work group. */
@@ -83,13 +87,16 @@ enum texfft_context_flags {
     TEXFFT_CONTEXT_CACHE = 1 << 1,
     /* Use core OpenGL of limits.gl_version alone: no extension, and no vendor's own guarantee. */
     TEXFFT_CONTEXT_NO_EXTENSIONS = 1 << 2,
+    /* Headless only: make an OpenGL ES context even where the device has desktop OpenGL. */
+    TEXFFT_CONTEXT_ES = 1 << 3,
 };
 
 typedef struct texfft_context_desc {
     unsigned flags; /* texfft_context_flags, or-ed together. */
     int device;     /* Headless only: 0 to texfft_device_count() - 1. Hardware comes first. */
     /* Where TEXFFT_CONTEXT_CACHE keeps its files. Null: $XDG_CACHE_HOME/texfft, or else
-     * ~/.cache/texfft. A cache that is stale, damaged or read-only never changes a result. */
+     * ~/.cache/texfft; ~/Library/Caches/texfft on macOS, and %LOCALAPPDATA%\texfft on Windows.
+     * A cache that is stale, damaged or read-only never changes a result. */
     const char *cache_directory;
     texfft_limits limits;
     /* Finds the current context's OpenGL functions, as SDL_GL_GetProcAddress does. Null: the
@@ -104,6 +111,7 @@ typedef struct texfft_device_info {
     bool compute;                            /* The compute engine is available. */
     bool double_precision;                   /* TEXFFT_DOUBLE is available. */
     texfft_limits limits;
+    bool es; /* The context is OpenGL ES or WebGL, and limits.gl_version is a version of ES. */
 } texfft_device_info;
 
 /* Attaches to the OpenGL context that is current on this thread. `desc` may be null.
@@ -111,11 +119,12 @@ typedef struct texfft_device_info {
 TEXFFT_API texfft_status texfft_context_create(texfft_context **context,
                                                const texfft_context_desc *desc);
 
-/* Creates an OpenGL context with no window, through EGL, makes it current on this thread, and
- * attaches to it. `desc` may be null. On failure *context is null.
- * Once the thread has made another EGL context current, any thread may use this one, one at a time:
- * each call borrows it. Only a plan with no host operand needs it current already when it runs.
- * Errors: INVALID, NO_GL, OUT_OF_MEMORY; UNSUPPORTED when built without EGL. */
+/* Creates an OpenGL context with no window, makes it current on this thread, and attaches to it.
+ * A device without desktop OpenGL 3.3 gives OpenGL ES. `desc` may be null. On failure *context is
+ * null. Once the thread has made another context current, any thread may use this one, one at a
+ * time: each call borrows it. Only a plan with no host operand needs it current already when it
+ * runs. Errors: INVALID, NO_GL, OUT_OF_MEMORY; UNSUPPORTED when built without EGL, or for ES
+ * without it. */
 TEXFFT_API texfft_status texfft_context_create_headless(texfft_context **context,
                                                         const texfft_context_desc *desc);
 
@@ -168,8 +177,8 @@ typedef enum texfft_precision {
 
 typedef enum texfft_engine {
     TEXFFT_ENGINE_AUTO = 0, /* The faster one: compute on a GPU, fragment in software. */
-    TEXFFT_ENGINE_FRAGMENT, /* Ping-pong textures; OpenGL 3.3. */
-    TEXFFT_ENGINE_COMPUTE,  /* Stockham kernels; OpenGL 4.3. */
+    TEXFFT_ENGINE_FRAGMENT, /* Ping-pong textures; OpenGL 3.3, ES 3.0 or WebGL 2. */
+    TEXFFT_ENGINE_COMPUTE,  /* Stockham kernels; OpenGL 4.3 or ES 3.1. */
 } texfft_engine;
 
 typedef enum texfft_storage {

@@ -22,10 +22,11 @@ void host_open(host *h, bool compatibility, const texfft_context_desc *desc)
 {
     /* A passing headless context finds the display that the other tests run on. */
     tf_headless *finder = NULL;
-    assert_ok(tf_headless_create(&finder, 0));
+    assert_ok(tf_headless_create(&finder, 0, false));
     *h = (host){.display = eglGetCurrentDisplay()};
     tf_headless_destroy(finder);
 
+    eglBindAPI(EGL_OPENGL_API);
     const EGLint profile = compatibility ? EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT
                                          : EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
     for (size_t i = 0; i < TF_COUNT(tf_gl_versions) && !h->context; i++) {

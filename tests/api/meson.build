@@ -18,7 +18,7 @@ api_tests = {
   'lifetimes': [[], [spy_dep], false],
 }
 if egl_dep.found()
-  api_tests += {'guest': [['host.c', 'disturb.c', 'snapshot.c'], [], true]}
+  api_tests += {'guest': [['host.c', 'disturb.c', 'snapshot.c'], [egl_dep], true]}
   epoxy_dep = dependency('epoxy', required: false)
   if epoxy_dep.found()
     test('epoxy', executable('epoxy_test', 'epoxy_test.c',

@@ -88,7 +88,9 @@ static texfft_status run(const verify_options *chosen, const verify_suite *suite
                          verify_report *report)
 {
     common_gpu gpu;
-    TF_TRY(common_gpu_open(&gpu, &(texfft_context_desc){.device = (int)chosen->device.number}));
+    TF_TRY(common_gpu_open(&gpu,
+                           &(texfft_context_desc){.flags = chosen->es.given ? TEXFFT_CONTEXT_ES : 0,
+                                                  .device = (int)chosen->device.number}));
     common_note_software(stderr, "texfft-verify", gpu.context);
     report->device = (int)chosen->device.number;
     report->verbose = chosen->verbose.count > 0 || chosen->cases.count > 0;

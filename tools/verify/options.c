@@ -38,6 +38,7 @@ static const args_flag flags[] = {
      .help = "Run part K of N, counted from 1"},
     {"device", OPTION(device), ARGS_INTEGER, .placeholder = "N", .most = INT_MAX, .preset = "0",
      .help = "The device, as 'texfft info' numbers them"},
+    {"es", OPTION(es), ARGS_SWITCH, .help = "Run on OpenGL ES, as a phone would"},
     {"fail-fast", OPTION(fail_fast), ARGS_SWITCH, .help = "Stop at the first failure"},
     {"csv", OPTION(csv), ARGS_FILE, .placeholder = "FILE",
      .help = "Write a row for each check of each case"},

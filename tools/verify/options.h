@@ -8,7 +8,7 @@
 typedef struct verify_options {
     args_value quick, full, random;
     args_texts cases; /* Of both --size and --case. */
-    args_value engine, group, low_limits, seed, max_values, shard, device, fail_fast;
+    args_value engine, group, low_limits, seed, max_values, shard, device, es, fail_fast;
     args_value csv, list, verbose;
     uint64_t exact_seed; /* A double would round a long one. */
     size_t part, parts;  /* From --shard. */
