@@ -151,14 +151,6 @@ static void stages_and_tables_show_their_values(void **state)
     finish(&on);
 }
 
-static int setup(void **state)
-{
-    const int status = support_setup(state);
-    if (status == 0)
-        glewInit(); /* It finds no GLX display, but has loaded OpenGL by then. */
-    return status;
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,5 +160,5 @@ int main(void)
         cmocka_unit_test(each_stage_follows_from_its_lookup_texture),
         cmocka_unit_test(stages_and_tables_show_their_values),
     };
-    return cmocka_run_group_tests(tests, setup, support_teardown);
+    return cmocka_run_group_tests(tests, support_setup, support_teardown);
 }

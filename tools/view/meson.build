@@ -1,5 +1,4 @@
 view_includes = include_directories('.')
-glew_dep = dependency('glew')
 
 # The editing state and the panes' shaders need no window, so their tests always run.
 view_parts_dep = declare_dependency(
@@ -21,15 +20,16 @@ view_parts_dep = declare_dependency(
       shader_dir / 'view/picture.glsl',
       shader_dir / 'view/spectrum.glsl',
       shader_dir / 'view/stage.glsl'),
-    dependencies: [imaging_dep, glew_dep]),
+    dependencies: imaging_dep),
   include_directories: view_includes,
-  dependencies: [imaging_dep, glew_dep])
+  dependencies: imaging_dep)
 
+view_glew_dep = dependency('glew', required: get_option('view'))
 view_glfw_dep = dependency('glfw3', version: '>=3.3', required: get_option('view'))
 # Dear ImGui promises no stable interface, so another version counts as absent.
 imgui_dep = dependency('imgui', version: ['>=1.86', '<1.87'], include_type: 'system',
   required: get_option('view'))
-have_view = (view_glfw_dep.found() and imgui_dep.found()
+have_view = (view_glew_dep.found() and view_glfw_dep.found() and imgui_dep.found()
   and add_languages('cpp', native: false, required: get_option('view')))
 if not have_view
   subdir_done()
@@ -59,8 +59,8 @@ texfft_view = executable('texfft-view',
     asset_dir / 'fonts/inter-regular.otf',
     asset_dir / 'fonts/inter-semibold.otf'),
   c_args: '-DVIEW_LEAK_CHECK=@0@'.format(get_option('b_sanitize').contains('address').to_int()),
-  dependencies: [view_parts_dep, picture_flags_dep, common_dep, view_glfw_dep, imgui_dep,
-    cc.find_library('dl', required: false)],
+  dependencies: [view_parts_dep, picture_flags_dep, common_dep, view_glew_dep, view_glfw_dep,
+    imgui_dep, cc.find_library('dl', required: false)],
   install: true)
 manuals += {'texfft-view': {'syntax': 'view_syntax', 'template': files('texfft-view.1.in'),
   'sources': files('options.c'), 'dependencies': [view_parts_dep, picture_flags_dep]}}

@@ -4,8 +4,9 @@
 #include "base/error.h"
 #include "gl/state.h"
 #include "gl/storage.h"
+#include "imaging/values.h"
 
-#include <GL/glew.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_STAGES = 10 }; /* Along one axis. More would not show on a screen. */
@@ -14,14 +15,8 @@ static double grey_at(const imaging_picture *page, size_t x, size_t y)
 {
     const size_t first = (y * page->width + x) * page->channels, count = imaging_colours(page);
     double sum = 0;
-    for (size_t i = first; i < first + count; i++) {
-        if (page->sample == IMAGING_UINT8)
-            sum += ((const uint8_t *)page->data)[i] / (double)UINT8_MAX;
-        else if (page->sample == IMAGING_UINT16)
-            sum += ((const uint16_t *)page->data)[i] / (double)UINT16_MAX;
-        else
-            sum += ((const float *)page->data)[i];
-    }
+    for (size_t i = first; i < first + count; i++)
+        sum += imaging_value_at(page, i);
     return sum / (double)count;
 }
 
@@ -52,7 +47,7 @@ texfft_status butterflies_load(view_butterflies *butterflies, texfft_context *co
     for (size_t i = 0; i < width * height; i++) {
         const double grey = grey_at(page, source_index(i % width, width, page->width),
                                     source_index(i / width, height, page->height));
-        texels[2 * i] = (float)((grey - range[0]) / (range[1] - range[0]));
+        texels[2 * i] = isfinite(grey) ? (float)((grey - range[0]) / (range[1] - range[0])) : 0;
     }
     const tf_device *device = tf_context_device(context);
     tf_state saved;
@@ -96,7 +91,7 @@ static texfft_status replan(view_butterflies *butterflies, const int switch_stag
     const int last = butterflies->stages[AXIS_X] + butterflies->stages[AXIS_Y] - 1;
     TF_TRY(
         texfft_execute_until(plan, texfft_texture(butterflies->input), last, &butterflies->last));
-    glFinish();
+    tf_context_device(butterflies->context)->gl.Finish();
     return TEXFFT_OK;
 }
 
@@ -105,15 +100,16 @@ texfft_status butterflies_run(view_butterflies *butterflies, const int switch_st
     TF_TRY(replan(butterflies, switch_stage));
     if (count == butterflies->done)
         return TEXFFT_OK;
+    const tf_gl *gl = &tf_context_device(butterflies->context)->gl;
     GLuint query;
     GLuint64 nanoseconds = 0;
-    glGenQueries(1, &query);
-    glBeginQuery(GL_TIME_ELAPSED, query);
+    gl->GenQueries(1, &query);
+    gl->BeginQuery(GL_TIME_ELAPSED, query);
     const texfft_status status = texfft_execute_until(
         butterflies->plan, texfft_texture(butterflies->input), count - 1, &butterflies->last);
-    glEndQuery(GL_TIME_ELAPSED);
-    glGetQueryObjectui64v(query, GL_QUERY_RESULT, &nanoseconds);
-    glDeleteQueries(1, &query);
+    gl->EndQuery(GL_TIME_ELAPSED);
+    gl->GetQueryObjectui64v(query, GL_QUERY_RESULT, &nanoseconds);
+    gl->DeleteQueries(1, &query);
     butterflies->seconds = 1e-9 * (double)nanoseconds;
     butterflies->done = status == TEXFFT_OK ? count : 0;
     butterflies->revision++;
@@ -135,6 +131,6 @@ void butterflies_free(view_butterflies *butterflies)
 {
     texfft_plan_destroy(butterflies->plan);
     if (butterflies->input)
-        glDeleteTextures(1, &butterflies->input);
+        tf_context_device(butterflies->context)->gl.DeleteTextures(1, &butterflies->input);
     *butterflies = (view_butterflies){.revision = butterflies->revision + 1};
 }
