@@ -285,10 +285,11 @@ static void narrow(const imaging_work *work, const imaging_picture *source)
     }
 }
 
-static texfft_status make_source(imaging_work *work, const imaging_picture *source, bool gaps)
+static texfft_status make_source(imaging_work *work, const imaging_picture *source, bool gaps,
+                                 bool writable)
 {
     work->source = working_view(source, source->sample, source->data);
-    if (!gaps && is_in_units(source, &work->units))
+    if (!gaps && !writable && is_in_units(source, &work->units))
         return TEXFFT_OK;
     const size_t count = sample_count(source);
     if (!can_lend(&work->target, source))
@@ -340,7 +341,7 @@ texfft_status imaging_normalise(imaging_work *work, const imaging_picture *sourc
         choose_units(&work->units, source, survey, needs);
     texfft_status status = result ? make_result(work, needs.rescales) : TEXFFT_OK;
     if (status == TEXFFT_OK)
-        status = make_source(work, source, survey.missing > 0);
+        status = make_source(work, source, survey.missing > 0, needs.writable);
     return status == TEXFFT_OK ? status : imaging_denormalise(work, status);
 }
 

@@ -38,7 +38,8 @@ typedef struct imaging_needs {
     /* The operation has thresholds, so the picture's black and white must become 0 and 1. Values
      * whose squares would overflow are still scaled down. */
     bool levels;
-    bool rescales;              /* The operation will change the work's scale. */
+    bool rescales; /* The operation will change the work's scale. */
+    bool writable; /* The working source is to be floats that the operation may change. */
     const imaging_units *units; /* Its own choice, in place of the first two; or null. */
 } imaging_needs;
 

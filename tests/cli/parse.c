@@ -63,8 +63,8 @@ static void filter_flags_make_a_recipe(void **state)
     assert_int_equal(recipe.notch_count, 2);
     assert_true(recipe.notches[0].fx == -0.25 && recipe.notches[0].fy == -0.25);
     assert_true(recipe.notches[1].radius == 1.0 / 64);
-    assert_true(recipe.stripes[IMAGING_VERTICAL].remove);
-    assert_false(recipe.stripes[IMAGING_HORIZONTAL].remove);
+    assert_true(recipe.destripe[IMAGING_VERTICAL]);
+    assert_false(recipe.destripe[IMAGING_HORIZONTAL]);
     imaging_recipe_free(&recipe);
 }
 

@@ -52,6 +52,7 @@ static void test_writing_keeps_every_bit(void **state)
     recipe.smoothing = (imaging_smoothing){0.1 / 3, 4};
     recipe.stripes[IMAGING_HORIZONTAL].remove = false;
     recipe.stripes[IMAGING_VERTICAL].keep = 0;
+    recipe.destripe[IMAGING_VERTICAL] = true;
     assert_ok(imaging_recipe_format(&recipe, &text));
     assert_non_null(strstr(text, "\"fx\": 0.0731, \"fy\": 0.1,"));
     assert_ok(parse(&again, text));
@@ -95,6 +96,8 @@ static void test_mistakes_are_named(void **state)
         {"{'version': 1, 'version': 1}", "duplicate"},
         {"{'version': 1, 'lowpas': 1}", "unknown key \"lowpas\""},
         {"{'version': 1, 'edge': 'tile'}", "\"tile\" (expected mirror, clamp, zero or wrap)"},
+        {"{'version': 1, 'destripe': 'both'}", "needs \"version\": 2"},
+        {"{'version': 2, 'destripe': true}", "none, horizontal, vertical or both"},
         {"{'version': 1, 'drop_mean': 1}", "true or false"},
         {"{'version': 1, 'notches': {}}", "must be a list"},
         {"{'version': 1, 'notches': [{'fx': 0, 'fy': 0}]}", "notches[0]: the key \"radius\""},
@@ -114,8 +117,8 @@ static void test_mistakes_are_named(void **state)
         assert_refused(parse(&recipe, text), TEXFFT_ERROR_INVALID, cases[i][1]);
         assert_true(imaging_recipe_is_empty(&recipe));
     }
-    assert_refused(parse(&recipe, "{\"new\": 1, \"version\": 2}"), TEXFFT_ERROR_UNSUPPORTED,
-                   "version 2");
+    assert_refused(parse(&recipe, "{\"new\": 1, \"version\": 3}"), TEXFFT_ERROR_UNSUPPORTED,
+                   "version 3");
     assert_refused(imaging_recipe_read(&recipe, "absent.json"), TEXFFT_ERROR_INVALID,
                    "absent.json: No such file");
     assert_refused(imaging_recipe_read(&recipe, "."), TEXFFT_ERROR_INVALID, "directory");

@@ -29,14 +29,15 @@ static void check_edits(texfft_context *context, const imaging_desc *desc)
     assert_ok(imaging_session_create(&session, context, desc, &picture, NULL));
     assert_int_equal(imaging_session_result(session), 0);
 
-    /* Each edit adds to the last; the final two need a new forward transform. */
-    for (int edit = 0; edit < 4; edit++) {
+    /* Each edit adds to the last; the final three need a new forward transform. */
+    for (int edit = 0; edit < 5; edit++) {
         if (edit == 0)
             assert_ok(imaging_recipe_add_pass(&recipe, (imaging_pass){.cutoff = 0.3}));
         else
             assert_ok(imaging_recipe_add_notch(&recipe,
                                                (imaging_notch){0.1, -0.1 * edit, 0.04, edit == 2}));
-        recipe.edge = edit == 3 ? IMAGING_EDGE_WRAP : IMAGING_EDGE_MIRROR;
+        recipe.edge = edit == 4 ? IMAGING_EDGE_WRAP : IMAGING_EDGE_MIRROR;
+        recipe.destripe[IMAGING_VERTICAL] = edit == 3;
         assert_ok(imaging_session_apply(session, &recipe));
         read_texture(imaging_session_result(session), GL_RGBA, GL_UNSIGNED_BYTE, shown);
         imaging_picture result = picture;
@@ -44,7 +45,7 @@ static void check_edits(texfft_context *context, const imaging_desc *desc)
         assert_ok(imaging_filter(gpu, &picture, &recipe, NULL, &result));
         assert_memory_not_equal(wanted, pixels, sizeof wanted);
         for (size_t i = 0; i < sizeof wanted; i++)
-            assert_at_most(abs(shown[i] - wanted[i]), recipe.edge == IMAGING_EDGE_WRAP);
+            assert_at_most(abs(shown[i] - wanted[i]), edit >= 3);
     }
     read_texture(imaging_session_picture(session), GL_RGBA, GL_UNSIGNED_BYTE, shown);
     assert_memory_equal(shown, pixels, sizeof pixels);

@@ -2,6 +2,7 @@
  * cosine transform. The other edge modes multiply an ordinary spectrum by a mask. */
 #include "imaging/filter/filter.h"
 
+#include "imaging/filter/destripe.h"
 #include "imaging/filter/marks.h"
 #include "imaging/filter/smoothing.h"
 #include "imaging/pass.h"
@@ -241,11 +242,15 @@ texfft_status imaging_filter(imaging *gpu, const imaging_picture *source,
     TF_TRY(imaging_recipe_check(recipe));
     const imaging_needs needs = {.pedestal = !recipe->unclip,
                                  .levels = imaging_recipe_has_levels(recipe),
-                                 .rescales =
-                                     recipe->drop_mean && source->sample >= IMAGING_FLOAT32};
+                                 .rescales = recipe->drop_mean && source->sample >= IMAGING_FLOAT32,
+                                 .writable = imaging_recipe_destripes(recipe)};
     imaging_work work;
     TF_TRY(imaging_normalise(&work, source, result, needs));
-    const texfft_status status = filter_work(gpu, &work, recipe, mask);
+    imaging_recipe rest = *recipe;
+    rest.destripe[IMAGING_HORIZONTAL] = rest.destripe[IMAGING_VERTICAL] = false;
+    texfft_status status = imaging_destripe(&work, recipe);
+    if (status == TEXFFT_OK)
+        status = filter_work(gpu, &work, &rest, mask);
     if (recipe->drop_mean)
         work.units = (imaging_units){.scale = work.units.scale};
     return imaging_denormalise(&work, status);

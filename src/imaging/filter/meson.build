@@ -1,4 +1,5 @@
 imaging_sources += files(
+  'destripe.c',
   'filter.c',
   'marks.c',
   'recipe.c',

@@ -11,6 +11,7 @@ const char *const imaging_edge_names[] = {"mirror", "clamp", "zero", "wrap", NUL
 const char *const imaging_pass_names[] = {"lowpass", "highpass", NULL};
 const char *const imaging_shape_names[] = {"butterworth", "gaussian", "ideal", NULL};
 const char *const imaging_direction_names[] = {"horizontal", "vertical", NULL};
+const char *const imaging_destripe_names[] = {"none", "horizontal", "vertical", "both", NULL};
 
 /* Widths stay where their squares, and the inverses of those, are ordinary floats. */
 static const double least_width = 1e-9;
@@ -227,9 +228,11 @@ static texfft_status append_recipe(imaging_recipe *recipe, const imaging_recipe 
     recipe->despeckle |= other->despeckle;
     if (recipe->smoothing.level == 0)
         recipe->smoothing = other->smoothing;
-    for (size_t i = 0; i < 2; i++)
+    for (size_t i = 0; i < 2; i++) {
+        recipe->destripe[i] |= other->destripe[i];
         if (!recipe->stripes[i].remove)
             recipe->stripes[i] = other->stripes[i];
+    }
     for (size_t i = 0; i < other->pass_count; i++)
         TF_TRY(imaging_recipe_add_pass(recipe, other->passes[i]));
     for (size_t i = 0; i < other->notch_count; i++)
@@ -309,7 +312,7 @@ bool imaging_recipe_equal(const imaging_recipe *a, const imaging_recipe *b)
                 a->pass_count == b->pass_count && a->notch_count == b->notch_count &&
                 a->stroke_count == b->stroke_count;
     for (size_t i = 0; same && i < 2; i++)
-        same = same_stripes(a->stripes[i], b->stripes[i]);
+        same = a->destripe[i] == b->destripe[i] && same_stripes(a->stripes[i], b->stripes[i]);
     for (size_t i = 0; same && i < a->pass_count; i++)
         same = same_pass(&a->passes[i], &b->passes[i]);
     for (size_t i = 0; same && i < a->notch_count; i++)

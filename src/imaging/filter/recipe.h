@@ -7,7 +7,7 @@
 #include "imaging/picture.h"
 
 enum {
-    IMAGING_RECIPE_VERSION = 1,
+    IMAGING_RECIPE_VERSION = 2,
     IMAGING_MAX_PASSES = 8,
     IMAGING_MAX_ORDER = 100,
     IMAGING_MAX_NOTCHES = 4096,
@@ -25,6 +25,9 @@ typedef enum imaging_direction { IMAGING_HORIZONTAL, IMAGING_VERTICAL } imaging_
 extern const char *const imaging_pass_names[];
 extern const char *const imaging_shape_names[];
 extern const char *const imaging_direction_names[];
+
+/* Sets of directions: a name's place has a bit for each. */
+extern const char *const imaging_destripe_names[];
 
 /* A low-pass and a high-pass together are a band-pass. */
 typedef struct imaging_pass {
@@ -60,6 +63,7 @@ typedef struct imaging_stroke {
     imaging_point *points;
 } imaging_stroke;
 
+/* Blocks an axis of the spectrum. */
 typedef struct imaging_stripes {
     bool remove;
     double width; /* Half the width of the blocked band along the axis. Zero means the default. */
@@ -96,6 +100,8 @@ typedef struct imaging_recipe {
      * through them, and what they hid is restored from their neighbours. */
     bool unclip;
     bool despeckle; /* Lone pixels far from their neighbours are replaced. */
+    /* By imaging_direction: each row's or column's own offset or gain is measured and undone. */
+    bool destripe[2];
     imaging_smoothing smoothing;
     size_t pass_count;
     imaging_pass passes[IMAGING_MAX_PASSES];
@@ -105,6 +111,11 @@ typedef struct imaging_recipe {
     size_t stroke_count;
     imaging_stroke *strokes;
 } imaging_recipe;
+
+static inline bool imaging_recipe_destripes(const imaging_recipe *recipe)
+{
+    return recipe->destripe[IMAGING_HORIZONTAL] || recipe->destripe[IMAGING_VERTICAL];
+}
 
 /* These refuse a value out of range with TEXFFT_ERROR_INVALID, and then change nothing. */
 texfft_status imaging_recipe_add_pass(imaging_recipe *recipe, imaging_pass pass);

@@ -105,7 +105,7 @@ static texfft_status read_list(imaging_recipe *recipe, const json_t *object, con
     return TEXFFT_OK;
 }
 
-/* ---- Version 1 ------------------------------------------------------------------------------- */
+/* ---- Items ----------------------------------------------------------------------------------- */
 
 static texfft_status read_pass(imaging_recipe *recipe, json_t *item)
 {
@@ -191,7 +191,7 @@ static texfft_status read_stroke(imaging_recipe *recipe, json_t *item)
 }
 
 /* It comes first, since the keys of a newer version are not mistakes. */
-static texfft_status check_version(const json_t *root)
+static texfft_status read_version(const json_t *root, int *found)
 {
     double version = 0;
     if (!json_object_get(root, "version"))
@@ -203,17 +203,32 @@ static texfft_status check_version(const json_t *root)
         return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED,
                        "the recipe has version %g, which is newer than this texfft reads (%d)",
                        version, IMAGING_RECIPE_VERSION);
+    *found = (int)version;
     return TEXFFT_OK;
+}
+
+/* A recipe that calls itself version 1 must open in a release that knows no other. */
+static texfft_status check_root(json_t *root)
+{
+    enum { VERSION_1_KEYS = 10 };
+    static const char *const keys[] = {"version",   "edge",      "drop_mean", "unclip",
+                                       "despeckle", "smoothing", "passes",    "stripes",
+                                       "notches",   "strokes",   "destripe",  NULL};
+    int version = 0;
+    TF_TRY(read_version(root, &version));
+    for (size_t i = VERSION_1_KEYS; version == 1 && keys[i]; i++)
+        if (json_object_get(root, keys[i]))
+            return REFUSE("the key \"%s\" needs \"version\": 2", keys[i]);
+    return check_keys(root, keys, 1);
 }
 
 static texfft_status read_recipe(imaging_recipe *recipe, json_t *root)
 {
-    static const char *const keys[] = {"version",   "edge",      "drop_mean", "unclip",
-                                       "despeckle", "smoothing", "passes",    "stripes",
-                                       "notches",   "strokes",   NULL};
-    int edge = 0;
-    TF_TRY(check_version(root));
-    TF_TRY(check_keys(root, keys, 1));
+    int edge = 0, directions = 0;
+    TF_TRY(check_root(root));
+    TF_TRY(read_word(root, "destripe", imaging_destripe_names, &directions));
+    for (int i = 0; i < 2; i++)
+        recipe->destripe[i] = directions >> i & 1;
     TF_TRY(read_word(root, "edge", imaging_edge_names, &edge));
     recipe->edge = (imaging_edge)edge;
     TF_TRY(read_flag(root, "drop_mean", &recipe->drop_mean));

@@ -2,11 +2,13 @@
 #include "imaging/filter/session.h"
 
 #include "imaging/descreen/descreen.h"
+#include "imaging/filter/destripe.h"
 #include "imaging/filter/filter.h"
 #include "imaging/filter/smoothing.h"
 #include "imaging/spectrum/analysis.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The channels that a texture shows, and then opacity where it is not one of them. */
 enum { SHOWN = 4, KEPT = SHOWN + 1 };
@@ -18,6 +20,7 @@ struct imaging_session {
     imaging_texture source, result;
     imaging_units units;
     imaging_plane mask, gaps;
+    unsigned char *missing; /* As in imaging_work. */
 
     bool applied;          /* The fields below hold for `recipe`. */
     imaging_recipe recipe; /* The last one applied. */
@@ -73,7 +76,10 @@ static texfft_status open_picture(imaging_session *session, const imaging_pictur
     imaging_work work;
     TF_TRY(
         imaging_normalise(&work, picture, NULL, (imaging_needs){.pedestal = true, .levels = true}));
-    return imaging_denormalise(&work, upload(session, &work, mask));
+    const texfft_status status = upload(session, &work, mask);
+    session->missing = work.missing;
+    work.missing = NULL;
+    return imaging_denormalise(&work, status);
 }
 
 texfft_status imaging_session_create(imaging_session **session, texfft_context *context,
@@ -103,16 +109,39 @@ void imaging_session_destroy(imaging_session *session)
     imaging_destroy(session->gpu);
     imaging_recipe_free(&session->recipe);
     free(session->analysis.values);
+    free(session->missing);
     free(session);
 }
 
 /* ---- Editing --------------------------------------------------------------------------------- */
 
+/* The source without its stripes, which are measured on the host. */
+static imaging_texture destriped(imaging_session *session, const imaging_recipe *recipe)
+{
+    imaging *gpu = session->gpu;
+    imaging_texture texture = session->source;
+    if (!imaging_recipe_destripes(recipe))
+        return texture;
+    const size_t samples = imaging_area(texture.size) * (size_t)texture.channels;
+    const imaging_work work = {.source = {(size_t)texture.size.width, (size_t)texture.size.height,
+                                          (size_t)texture.channels, IMAGING_FLOAT32, texture.alpha,
+                                          .data = imaging_allocate(gpu, samples, sizeof(float))},
+                               .units = session->units,
+                               .missing = session->missing};
+    texture.sample = IMAGING_FLOAT32;
+    imaging_download(gpu, &texture, &work.source);
+    if (imaging_ok(gpu) && imaging_note(gpu, imaging_destripe(&work, recipe)))
+        texture = imaging_upload(gpu, &work.source);
+    texture.units = &session->units;
+    free(work.source.data);
+    return texture;
+}
+
 static void forward(imaging_session *session, const imaging_recipe *recipe)
 {
     const tf_gl *gl = &session->gpu->device->gl;
     imaging *gpu = session->gpu;
-    const imaging_texture *source = &session->source;
+    const imaging_texture even = destriped(session, recipe), *source = &even;
     for (int i = 0; i < KEPT; i++) {
         let_go(session, &session->transformed[i].plane);
         let_go(session, &session->transformed[i].sum);
@@ -147,7 +176,8 @@ texfft_status imaging_session_apply(imaging_session *session, const imaging_reci
     TF_TRY(imaging_recipe_copy(&copy, recipe));
     imaging_begin(gpu);
     if (!session->applied || session->recipe.edge != recipe->edge ||
-        !imaging_same_repair(&session->recipe, recipe))
+        !imaging_same_repair(&session->recipe, recipe) ||
+        memcmp(session->recipe.destripe, recipe->destripe, sizeof recipe->destripe) != 0)
         forward(session, recipe);
     imaging_recipe_free(&session->recipe);
     session->recipe = copy;

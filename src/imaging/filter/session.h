@@ -17,9 +17,9 @@ texfft_status imaging_session_create(imaging_session **session, texfft_context *
                                      const imaging_picture *mask);
 void imaging_session_destroy(imaging_session *session);
 
-/* Queues the work that brings the result up to date, and reads nothing back. The forward transform
- * runs on the first call, and again only when the edge mode, the steady notches, `unclip` or
- * `despeckle` change. */
+/* Queues the work that brings the result up to date. The forward transform
+ * runs on the first call, and again only when the edge mode, the steady notches, `unclip`,
+ * `despeckle` or `destripe` change. The last makes it read the picture back. */
 texfft_status imaging_session_apply(imaging_session *session, const imaging_recipe *recipe);
 
 /* Both have the picture's size and depth, with its first four channels in red, green, blue and

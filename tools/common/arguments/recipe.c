@@ -63,7 +63,7 @@ static texfft_status add_gains(const args_options *options, imaging_recipe *reci
     recipe->drop_mean |= options->drop_mean.given;
     for (int direction = IMAGING_HORIZONTAL; direction <= IMAGING_VERTICAL; direction++)
         if (options->stripes.choice & 1 << direction)
-            recipe->stripes[direction].remove = true;
+            recipe->destripe[direction] = true;
     TF_TRY(add_pass(options, IMAGING_LOWPASS, &options->lowpass, recipe));
     TF_TRY(add_pass(options, IMAGING_HIGHPASS, &options->highpass, recipe));
     const args_notches *notches = &options->notches;
