@@ -48,6 +48,25 @@ static void a_large_real_picture_fuses_its_pointwise_passes(void **state)
         "store to a complex buffer\n");
 }
 
+static void a_cosine_transform_has_the_passes_of_a_real_one(void **state)
+{
+    (void)state;
+    static const char *const kinds[] = {"dct2", "dct3", "dct4", "dst2", "dst3", "dst4"};
+    tf_schedule real = fast_schedule("r2c 1024x1024");
+    for (size_t row = 0; row < TF_COUNT(kinds); row++) {
+        char text[64];
+        snprintf(text, sizeof text, "%s 1024x1024 in.window=hann out.centred", kinds[row]);
+        tf_schedule schedule = fast_schedule(text);
+        assert_true(schedule.count <= real.count);
+        for (int index = 0; index + 1 < schedule.count; index++) {
+            assert_int_equal(schedule.passes[index].kind, TF_PASS_BUTTERFLY);
+            assert_int_equal(schedule.passes[index].target.count, 512 * 1024);
+        }
+        tf_schedule_free(&schedule);
+    }
+    tf_schedule_free(&real);
+}
+
 typedef struct expense {
     double written, memory; /* In complex values. */
 } expense;
@@ -161,6 +180,7 @@ int main(void)
         cmocka_unit_test(classic_is_its_stages_and_nothing_else),
         cmocka_unit_test(a_lone_stage_never_reads_what_it_writes),
         cmocka_unit_test(a_large_real_picture_fuses_its_pointwise_passes),
+        cmocka_unit_test(a_cosine_transform_has_the_passes_of_a_real_one),
         cmocka_unit_test(real_transforms_cost_about_half),
         cmocka_unit_test(lines_known_to_be_zero_are_skipped),
         cmocka_unit_test(large_data_fits_with_little_waste),

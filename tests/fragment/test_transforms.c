@@ -58,6 +58,9 @@ static void textures_and_strided_buffers(void **state)
         "r2c 8x8 batch=7 in=rgba8 in.origin=3,2 out=rgba16f out.origin=1,4",
         "c2r 8x8 batch=5 in=rg32f out=rgba32f",
         "convolve-real 8x8 batch=3 per-batch correlate in-place in=rg32f kernel=rgba32f out=rg32f",
+        "dct3 3x4x5 batch=5 in=rgb16f:3d in.level=1 in.centred out=r11f_g11f_b10f:array "
+        "out.layer=2",
+        "4x6 atlas tune in=rg32f:array in.level=1 in.window=hann out=rg32f:array out.centred",
         "8x8 batch=2 in=buffer in.offset=7 in.stride=1,1 out=buffer out.stride=2,25",
     };
     check_cases(cases, TF_COUNT(cases), 0);
@@ -93,6 +96,7 @@ static void data_beyond_one_texture_is_split(void **state)
         "r2c 64x128 in-place in=buffer out=buffer",
         "c2r 1024 in=buffer in.stride=3 out=buffer out.stride=2",
         "inverse 251",
+        "dst3 1500 in.window=blackman",
         "64x64 schedule=classic switch=6,6",
     };
     check_cases(cases, TF_COUNT(cases), 32);

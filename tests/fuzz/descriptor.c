@@ -2,6 +2,8 @@
  * overlap itself. The input is a list of edits to a valid descriptor. */
 #include "api/validate.h"
 #include "fuzz.h"
+#include "math/cosine.h"
+#include "math/integer.h"
 
 enum { SMALL_PLACES = 4096 };
 
@@ -22,11 +24,19 @@ static void check_distinct(const tf_array *array, size_t places)
 
 static void check_array(const tf_problem *problem, const tf_array *array)
 {
-    for (int axis = 0; axis < TF_AXES; axis++)
+    for (int axis = 0; axis < TF_AXES; axis++) {
         REQUIRE(array->extent[axis] >= 1 && array->extent[axis] <= problem->size[axis]);
+        REQUIRE(!array->centred[axis] ||
+                (!problem->skip[axis] && array->extent[axis] == problem->size[axis]));
+    }
+    REQUIRE(array->window <=
+            (array == &problem->input ? TEXFFT_WINDOW_BLACKMAN : TEXFFT_WINDOW_NONE));
     if (tf_is_texture(array)) {
         REQUIRE(array->per_texel >= 1 && array->per_texel <= 4);
         REQUIRE(tf_array_right(array) < SIZE_MAX && tf_array_bottom(array) < SIZE_MAX);
+        REQUIRE(array->level >= 0 && array->level <= 30 && array->layer >= 0);
+        REQUIRE(tf_has_layers(array) ? tf_array_back(array) < SIZE_MAX : tf_array_back(array) == 1);
+        REQUIRE(tf_arrays_share_texels(array, array));
         return;
     }
     const size_t bytes = tf_array_bytes(array, problem->double_precision);
@@ -34,6 +44,30 @@ static void check_array(const tf_problem *problem, const tf_array *array)
     REQUIRE(bytes > 0 && bytes < SIZE_MAX);
     if (array == &problem->output && places <= SMALL_PLACES)
         check_distinct(array, places);
+}
+
+/* The operations lead from the input's extents to the output's, and taps stay in their lines. */
+static void check_operations(const tf_problem *problem)
+{
+    const tf_operations list = tf_lower(problem);
+    const size_t *extent = problem->input.extent;
+    for (const tf_operation *at = list.at; at < list.at + list.count; extent = at++->after) {
+        REQUIRE(memcmp(at->before, extent, sizeof at->before) == 0);
+        for (int end = 0; end < 4 && tf_is_real_to_real(problem->kind); end++) {
+            const tf_taps taps = tf_cosine_taps(at, problem->orthogonal, (tf_cosine_side)(end / 2),
+                                                end % 2 ? at->length - 1 : 0);
+            for (int tap = 0; tap < taps.count; tap++)
+                REQUIRE(taps.at[tap].place < tf_cosine_points(at));
+        }
+    }
+    REQUIRE(memcmp(extent, problem->output.extent, sizeof problem->output.extent) == 0);
+}
+
+static void check_fast_size(size_t size)
+{
+    const size_t any = texfft_next_fast_size(size, false), even = texfft_next_fast_size(size, true);
+    REQUIRE(any == 0 || (any >= size && tf_is_smooth(any, 7)));
+    REQUIRE(even == 0 || (even >= any && tf_is_smooth(even, 7)));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -50,6 +84,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (tf_validate_context(&context) != TEXFFT_OK)
         REQUIRE(texfft_last_error()[0]);
 
+    check_fast_size(desc.size[0]);
     tf_problem problem;
     tf_engine_options options;
     const texfft_status status = tf_validate_plan(&desc, &problem, &options);
@@ -58,6 +93,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     }
     REQUIRE(problem.batch >= 1 && problem.scale > 0 && problem.scale <= 1);
+    check_operations(&problem);
     check_array(&problem, &problem.input);
     check_array(&problem, &problem.output);
     if (tf_is_convolution(problem.kind))

@@ -38,6 +38,10 @@ static void arrays_know_their_span(void **state)
     assert_int_equal(tf_array_bytes(&array, false), (2 + 400 + 20 + 6 + 1) * 8);
     assert_int_equal(tf_array_right(&array), 10);
     assert_int_equal(tf_array_bottom(&array), 7 + 3 * 3);
+    array.storage = TEXFFT_TEXTURE_ARRAY;
+    array.layer = 4;
+    assert_int_equal(tf_array_bottom(&array), 7 + 3);
+    assert_int_equal(tf_array_back(&array), 4 + 3);
     array.distance = SIZE_MAX / 4;
     assert_true(tf_array_bytes(&array, false) == SIZE_MAX);
 }
@@ -53,6 +57,11 @@ static void factors_and_smooth_numbers(void **state)
     assert_false(tf_is_smooth(30030, 11));
     assert_int_equal(tf_next_smooth(2017, 5), 2025);
     assert_int_equal(tf_next_smooth(2017, 2), 2048);
+    assert_true(tf_next_smooth(SIZE_MAX / 2 + 2, 2) == SIZE_MAX);
+    for (size_t n = 3000, next = n; n > 0; n--) {
+        next = tf_is_smooth(n, 13) ? n : next;
+        assert_int_equal(tf_next_smooth(n, 13), next);
+    }
 }
 
 static void primitive_roots_reach_every_residue(void **state)

@@ -1,2 +1,4 @@
-test('math', executable('math_test', 'math_test.c', dependencies: support_dep),
-  env: test_env, suite: 'math')
+foreach name : ['math', 'transforms']
+  test(name, executable(name + '_test', name + '_test.c', dependencies: support_dep),
+    env: test_env, suite: 'math')
+endforeach
