@@ -4,10 +4,11 @@
 #include "io/failure.h"
 #include "io/format.h"
 #include "io/memory.h"
-#include "io/reorder.h"
+#include "io/order.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 size_t io_shape_count(const io_shape *shape)
 {
@@ -59,7 +60,8 @@ texfft_status io_array_set_complex(io_array *array, bool is_complex)
             io_store(data, sample, 2 * i + 1, 0);
         }
     } else {
-        io_convert((io_run){array->data, sample, 0, 1}, (io_run){array->data, sample, 0, 2}, count);
+        io_convert((io_run){.data = array->data, .sample = sample, .stride = 1},
+                   (io_run){.data = array->data, .sample = sample, .stride = 2}, count);
         io_array real = *array;
         real.is_complex = false;
         io_array_shrink(array, &real);
@@ -71,47 +73,31 @@ texfft_status io_array_set_complex(io_array *array, bool is_complex)
 bool io_array_may_be_colour(const io_array *array)
 {
     const io_shape *shape = &array->shape;
-    return !array->from_picture && shape->rank == 3 && (shape->size[2] == 3 || shape->size[2] == 4);
-}
-
-io_shape io_picture_shape(const io_picture *picture)
-{
-    /* A result may carry the metadata of a source of another size. */
-    io_shape shape = picture->metadata.array;
-    if (shape.rank > 0 && io_shape_count(&shape) == io_picture_samples(picture) &&
-        shape.size[shape.rank - 1] == picture->width &&
-        (shape.rank == 1 || shape.size[shape.rank - 2] == picture->height))
-        return shape;
-    shape = (io_shape){0};
-    if (picture->pages > 1)
-        shape.size[shape.rank++] = picture->pages;
-    if (picture->channels > 1)
-        shape.size[shape.rank++] = picture->channels;
-    shape.size[shape.rank++] = picture->height;
-    shape.size[shape.rank++] = picture->width;
-    return shape;
-}
-
-/* Turns each page's interleaved channels into planes, or back. */
-static texfft_status transpose_channels(const io_picture *picture, bool to_planes)
-{
-    const size_t pixels = picture->width * picture->height, channels = picture->channels;
-    for (size_t page = 0; page < picture->pages; page++)
-        TF_TRY(io_transpose(
-            (io_matrix){io_picture_page(picture, page), to_planes ? pixels : channels,
-                        to_planes ? channels : pixels, io_sample_bytes(picture->sample)}));
-    return TEXFFT_OK;
+    return !array->from_picture && !array->names[0] && shape->rank == 3 &&
+           (shape->size[2] == 3 || shape->size[2] == 4);
 }
 
 texfft_status io_array_from_picture(io_array *array, io_picture *picture,
                                     texfft_precision precision)
 {
     *array = (io_array){0};
-    texfft_status status = transpose_channels(picture, true);
+    const io_axes axes = io_planar_axes(picture);
+    /* Opacity is told from counts only while the channels are interleaved. */
+    const bool convert_first = picture->alpha && picture->metadata.measured;
+    texfft_status status =
+        convert_first ? io_picture_convert(picture, io_float_sample(precision)) : TEXFFT_OK;
+    if (status == TEXFFT_OK)
+        status = io_picture_scatter(picture, &axes);
     if (status == TEXFFT_OK)
         status = io_picture_convert(picture, io_float_sample(precision));
     if (status == TEXFFT_OK) {
-        *array = (io_array){io_picture_shape(picture), false, precision, true, picture->data};
+        *array = (io_array){.shape = axes.shape,
+                            .precision = precision,
+                            .from_picture = true,
+                            .data = picture->data};
+        for (int i = 0; !axes.guessed && i < axes.shape.rank; i++)
+            array->names[i] =
+                axes.names[i] == 'S' && !strchr(axes.names, 'C') ? 'C' : axes.names[i];
         picture->data = NULL;
     }
     io_picture_free(picture);
@@ -122,19 +108,15 @@ texfft_status io_picture_from_array(io_picture *picture, io_array *array)
 {
     *picture = (io_picture){0};
     TF_TRY(io_array_set_complex(array, false));
-    const io_shape *shape = &array->shape;
-    const int rank = shape->rank;
-    io_picture made = {.width = shape->size[rank - 1],
-                       .height = rank > 1 ? shape->size[rank - 2] : 1,
-                       .channels = 1,
-                       .sample = io_float_sample(array->precision),
+    io_axes axes = io_guess_axes(&array->shape);
+    if ((int)strlen(array->names) == array->shape.rank) {
+        memcpy(axes.names, array->names, sizeof axes.names);
+        axes.guessed = false;
+    }
+    io_picture made = {.sample = io_float_sample(array->precision),
                        .data = array->data,
-                       .metadata.array = *shape};
-    if (rank > 3 || (rank == 3 && shape->size[0] <= 4))
-        made.channels = shape->size[rank - 3];
-    made.colour = made.channels == 3 || made.channels == 4 ? IO_RGB : IO_GREY;
-    made.pages = io_shape_count(shape) / made.width / made.height / made.channels;
-    TF_TRY(transpose_channels(&made, false));
+                       .metadata.from_array = true};
+    TF_TRY(io_picture_gather(&made, &axes));
     *picture = made;
     *array = (io_array){0};
     return TEXFFT_OK;

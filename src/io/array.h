@@ -9,6 +9,8 @@ typedef struct io_array {
     texfft_precision precision;
     bool from_picture; /* Its file was a picture, so a leading axis holds channels or pages. */
     void *data;        /* Floats or doubles in C order, real part first. From malloc(). */
+    /* A letter for each axis, as in io_axes. Empty unless the file or --layout named them. */
+    char names[IO_MAX_RANK + 1];
 } io_array;
 
 size_t io_shape_count(const io_shape *shape);
@@ -26,16 +28,16 @@ texfft_status io_array_set_complex(io_array *array, bool is_complex);
 bool io_array_may_be_colour(const io_array *array);
 
 /* Makes an array of shape ([pages,] [channels,] H, W), without the axes of length one, or of the
- * shape that the picture came from. Integer samples are scaled to 0..1. The array takes over the
+ * axes that its file named. The array takes over the
  * picture's memory, and the picture is zeroed. */
 texfft_status io_array_from_picture(io_array *array, io_picture *picture,
                                     texfft_precision precision);
 
-/* Makes a float picture of the real part. The axis before the last two holds the channels,
- * unless it is the first of three and longer than four; all other leading axes hold pages. A vector
- * is one row. `alpha` is false, so every channel is filtered alike, but the last of two or four is
- * written to a picture file as opacity. The picture takes over the array's memory. After a failure
- * the array is fit only to be freed. */
+/* Makes a float picture of the real part. Unless its axes have names, the axis before the last two
+ * holds the channels, unless it is the first of three and longer than four; all other leading axes
+ * hold pages. A vector is one row. `alpha` is false, so every channel is filtered alike, but the
+ * last of two or four is written to a picture file as opacity. The picture takes over the array's
+ * memory. After a failure the array is fit only to be freed. */
 texfft_status io_picture_from_array(io_picture *picture, io_array *array);
 
 /* Frees and zeroes the array. Accepts null, and a zeroed array. */

@@ -9,7 +9,7 @@ typedef struct planes {
     void *data;
     io_sample sample;
     size_t pages, pixels, channels;
-    bool is_complex;
+    bool is_complex, declared; /* The file has a no-data value, which is NaN by now. */
 } planes;
 
 static size_t count_bad(const planes *all)
@@ -52,30 +52,40 @@ static texfft_status make_finite(const planes *all, const io_read_options *optio
 {
     const size_t bad = count_bad(all);
     const char *plural = bad == 1 ? "" : "s";
+    const char *kind = all->declared ? "NaN or no-data" : "NaN or infinite";
     if (bad == 0)
         return TEXFFT_OK;
+    if (options->keep_nan) {
+        fill((io_run){.data = all->data, .sample = all->sample, .stride = 1},
+             all->pages * all->pixels * all->channels, NAN);
+        return TEXFFT_OK;
+    }
     if (!options->fill_nan)
-        return IO_REFUSE("it has %zu NaN or infinite sample%s, which --fill-nan replaces", bad,
-                         plural);
+        return IO_REFUSE("it has %zu %s sample%s, which --fill-nan replaces "
+                         "and --keep-nan leaves missing",
+                         bad, kind, plural);
     if (options->has_fill_value && all->sample == IO_FLOAT32 &&
         !isfinite((float)options->fill_value))
         return IO_REFUSE("the value of --fill-nan is beyond single precision");
     for (size_t page = 0; page < all->pages; page++)
         for (size_t channel = 0; channel < all->channels; channel++) {
-            const io_run plane = {all->data, all->sample,
-                                  page * all->pixels * all->channels + channel, all->channels};
+            const io_run plane = {.data = all->data,
+                                  .sample = all->sample,
+                                  .start = page * all->pixels * all->channels + channel,
+                                  .stride = all->channels};
             const double given = all->is_complex && channel == 1 ? 0 : options->fill_value;
             fill(plane, all->pixels,
                  options->has_fill_value ? given : finite_mean(plane, all->pixels));
         }
-    io_warn(options->warnings, "replaced %zu NaN or infinite sample%s", bad, plural);
+    io_warn(options->warnings, "replaced %zu %s sample%s", bad, kind, plural);
     return TEXFFT_OK;
 }
 
 texfft_status io_make_picture_finite(io_picture *picture, const io_read_options *options)
 {
     return make_finite(&(planes){picture->data, picture->sample, picture->pages,
-                                 picture->width * picture->height, picture->channels, false},
+                                 picture->width * picture->height, picture->channels, false,
+                                 picture->metadata.has_no_data},
                        options);
 }
 
@@ -86,7 +96,7 @@ texfft_status io_make_array_finite(io_array *array, const io_read_options *optio
         shape->size[shape->rank - 1] * (shape->rank > 1 ? shape->size[shape->rank - 2] : 1);
     return make_finite(&(planes){array->data, io_float_sample(array->precision),
                                  io_shape_count(shape) / pixels, pixels, array->is_complex ? 2 : 1,
-                                 array->is_complex},
+                                 array->is_complex, false},
                        options);
 }
 

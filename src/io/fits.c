@@ -2,8 +2,11 @@
  * header's world coordinates stay true. Files are opened in memory, where CFITSIO's file name
  * syntax, with its filters and URLs, has nothing to act on. */
 #include "io/bytes.h"
+#include "io/fits_cards.h"
 #include "io/format.h"
 #include "io/memory.h"
+#include "io/order.h"
+#include "io/values.h"
 #include "math/integer.h"
 
 #include <fitsio.h>
@@ -21,16 +24,16 @@ static const struct kind {
     io_encoding encoding;
     int image, element;
 } kinds[] = {
-    {{8, false, false}, BYTE_IMG, TBYTE},
-    {{8, false, true}, SBYTE_IMG, TSBYTE},
-    {{16, false, false}, USHORT_IMG, TUSHORT},
-    {{16, false, true}, SHORT_IMG, TSHORT},
-    {{32, false, false}, ULONG_IMG, TUINT},
-    {{32, false, true}, LONG_IMG, TINT},
-    {{64, false, false}, ULONGLONG_IMG, TULONGLONG},
-    {{64, false, true}, LONGLONG_IMG, TLONGLONG},
-    {{32, true, false}, FLOAT_IMG, TFLOAT},
-    {{64, true, false}, DOUBLE_IMG, TDOUBLE},
+    {{8, .floating = false}, BYTE_IMG, TBYTE},
+    {{8, .is_signed = true}, SBYTE_IMG, TSBYTE},
+    {{16, .floating = false}, USHORT_IMG, TUSHORT},
+    {{16, .is_signed = true}, SHORT_IMG, TSHORT},
+    {{32, .floating = false}, ULONG_IMG, TUINT},
+    {{32, .is_signed = true}, LONG_IMG, TINT},
+    {{64, .floating = false}, ULONGLONG_IMG, TULONGLONG},
+    {{64, .is_signed = true}, LONGLONG_IMG, TLONGLONG},
+    {{32, .floating = true}, FLOAT_IMG, TFLOAT},
+    {{64, .floating = true}, DOUBLE_IMG, TDOUBLE},
 };
 
 static const struct kind *kind_of(io_encoding encoding)
@@ -103,14 +106,11 @@ static texfft_status describe(fitsfile *file, io_picture *picture, io_encoding *
                             .metadata = {.bits = encoding->bits,
                                          .floating = encoding->floating,
                                          .is_signed = encoding->is_signed,
-                                         .array.rank = rank}};
+                                         .measured = true,
+                                         .axes.shape.rank = rank}};
     for (int axis = 0; axis < rank; axis++) {
-        picture->metadata.array.size[rank - 1 - axis] = (size_t)size[axis];
+        picture->metadata.axes.shape.size[rank - 1 - axis] = (size_t)size[axis];
         picture->pages = tf_multiply(picture->pages, axis < 2 ? 1 : (size_t)size[axis]);
-    }
-    if (rank == 3 && picture->pages == 3) { /* How astrophotographers store colour. */
-        picture->pages = 1;
-        io_set_channels(picture, 3);
     }
     return TEXFFT_OK;
 }
@@ -149,14 +149,14 @@ static texfft_status read_rows(fitsfile *file, const io_input *input, const io_p
     int code = 0, any = 0;
     for (size_t row = 0; !code && row < io_picture_samples(picture) / width; row++) {
         const LONGLONG first = (LONGLONG)row * (LONGLONG)width + 1;
-        const io_run to = io_planar_row(picture, row);
+        const io_run to = io_picture_run(picture, row * width, 1);
         io_release_now_and_then(input, row, width);
         if (blanks)
             fits_read_imgnull(file, element, first, (LONGLONG)width, codes, undefined, &any, &code);
         else
             fits_read_img(file, element, first, (LONGLONG)width, NULL, codes, &any, &code);
         if (!code)
-            io_unpack(to, codes, encoding, width);
+            io_unpack(to, codes, &encoding, width);
         for (size_t x = 0; !code && blanks && any && x < width; x++)
             if (undefined[x])
                 io_store(to.data, to.sample, to.start + x * to.stride, NAN);
@@ -177,9 +177,9 @@ static texfft_status read_image(fitsfile *file, io_picture *picture, const io_so
     /* An undefined integer becomes NaN. So does one that stands for a compressed float. */
     const bool blanks = !isnan(number_key(file, "BLANK", NAN)) ||
                         (encoding.floating && fits_is_compressed_image(file, &code));
-    const texfft_precision precision = source->options.precision;
-    picture->sample =
-        blanks ? io_float_sample(precision) : io_sample_for_encoding(encoding, precision);
+    picture->metadata.has_no_data = blanks;
+    picture->metadata.no_data = NAN;
+    encoding = io_begin_values(picture, source);
     TF_TRY(io_check_picture(picture, source, 0));
 
     LONGLONG end = 0;
@@ -190,7 +190,9 @@ static texfft_status read_image(fitsfile *file, io_picture *picture, const io_so
         return IO_CORRUPT("FITS", "its data does not match its DATASUM");
     TF_TRY(io_begin_picture(picture, source, 0));
     TF_TRY(read_rows(file, &source->input, picture, encoding, blanks));
-    TF_TRY(read_cards(file, &picture->metadata.cards));
+    TF_TRY(read_cards(file, &picture->metadata.blocks[IO_FITS_CARDS]));
+    io_fits_describe(&picture->metadata);
+    TF_TRY(io_picture_gather(picture, &picture->metadata.axes));
     if (!fits_movrel_hdu(file, 1, NULL, &code) && find_image(file, &code))
         io_warn(source->options.warnings, "only the first of the FITS file's images was read");
     return TEXFFT_OK;
@@ -229,15 +231,16 @@ static void set_sizes(fitsfile *file, const io_shape *shape, int *code)
 static void make_header(fitsfile *file, const io_picture *picture, io_encoding encoding,
                         char **header, int *code)
 {
-    const io_shape shape = io_picture_shape(picture);
+    const io_shape shape = io_planar_axes(picture).shape;
     fits_create_imgll(file, kind_of(encoding)->image, shape.rank, (LONGLONG[IO_MAX_RANK]){0}, code);
-    const io_blob *cards = &picture->metadata.cards;
+    const io_blob *cards = &picture->metadata.blocks[IO_FITS_CARDS];
     for (size_t at = 0; at + CARD_BYTES <= cards->size; at += CARD_BYTES) {
         char card[FLEN_CARD] = "";
         memcpy(card, cards->bytes + at, CARD_BYTES);
         int refused = 0; /* A malformed card is not worth the picture. */
         fits_write_record(file, card, &refused);
     }
+    fits_write_history(file, IO_SOFTWARE, code);
     set_sizes(file, &shape, code);
     fits_hdr2str(file, 0, NULL, 0, header, &(int){0}, code);
     set_sizes(file, &(io_shape){.rank = shape.rank}, &(int){0});
@@ -287,8 +290,10 @@ static texfft_status write_fits(const io_picture *picture, const io_sink *sink)
     unsigned char *codes = io_allocate(width * bytes);
     if (!codes)
         return TEXFFT_ERROR_OUT_OF_MEMORY;
+    const io_axes axes = io_planar_axes(picture);
+    io_walk walk = io_walk_of(picture, &axes);
     for (size_t row = 0; row < rows && !ferror(sink->stream); row++) {
-        io_pack(codes, encoding, io_planar_row(picture, row), width);
+        io_walk_pack(&walk, codes, &encoding, width);
         for (unsigned char *at = codes; at < codes + width * bytes; at += bytes)
             io_put_integer(at, bytes, true, io_integer(at, bytes, IO_HOST_BIG_ENDIAN) ^ flip);
         fwrite(codes, bytes, width, sink->stream);
@@ -296,6 +301,11 @@ static texfft_status write_fits(const io_picture *picture, const io_sink *sink)
     fill_block(sink->stream, rows * width * bytes, 0);
     free(codes);
     return TEXFFT_OK;
+}
+
+static bool is_marked(const io_source *source)
+{
+    return memmem(source->bytes, source->size, "HISTORY " IO_MARK, 15);
 }
 
 const io_format io_fits = {
@@ -307,4 +317,5 @@ const io_format io_fits = {
     .recognise = recognise,
     .read = read_fits,
     .write = write_fits,
+    .is_marked = is_marked,
 };

@@ -4,13 +4,15 @@
 #include "io/memory.h"
 #include "math/integer.h"
 
+#include <stdarg.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 /* TGA has no signature, so it is tried last. */
 static const io_format *const formats[] = {
-    &io_png, &io_jpeg, &io_tiff, &io_fits, &io_pnm, &io_pgm,
-    &io_ppm, &io_pfm,  &io_bmp,  &io_gif,  &io_hdr, &io_tga,
+    &io_png, &io_jpeg, &io_tiff, &io_fits, &io_pnm, &io_pgm, &io_ppm,
+    &io_pfm, &io_bmp,  &io_gif,  &io_hdr,  &io_tga, &io_npy,
 };
 
 /* Files that people take for pictures, so that the refusal can name them. */
@@ -70,10 +72,38 @@ texfft_status io_format_of_path(const char *path, const io_format **format)
                 *format = formats[i];
                 return TEXFFT_OK;
             }
+        if (formats[i] == &io_npy)
+            continue;
         const size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, ".%s, ", formats[i]->extensions[0]);
     }
     return IO_REFUSE("the extension names no format that can be written; use %sor .npy", known);
+}
+
+texfft_status io_lose(const io_sink *sink, const char *format, ...)
+{
+    char loss[sizeof *sink->options.warnings->sentence];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(loss, sizeof loss, format, arguments);
+    va_end(arguments);
+    if (sink->options.whole)
+        return IO_REFUSE("--replace would lose part of it: %s; write the result to another file",
+                         loss);
+    io_warn(sink->options.warnings, "%s", loss);
+    return TEXFFT_OK;
+}
+
+bool io_open_again(io_source *source, const char *path)
+{
+    struct stat about;
+    *source = (io_source){0};
+    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+        io_input_open(&source->input, path) != TEXFFT_OK)
+        return false;
+    source->bytes = source->input.bytes;
+    source->size = source->input.size;
+    return true;
 }
 
 texfft_status io_check_picture(const io_picture *picture, const io_source *source,

@@ -18,8 +18,8 @@ typedef struct io_source {
 typedef struct io_sink {
     FILE *stream;
     io_encoding encoding; /* One that the format has. */
-    int quality;
-    io_warnings *warnings;
+    const char *path;
+    io_write_options options; /* With the quality filled in. */
 } io_sink;
 
 /* What a format can hold. */
@@ -35,8 +35,14 @@ enum io_capability {
     IO_HAS_STACKS = 1 << 8, /* Any number of pages and channels. */
     IO_HAS_RESOLUTION = 1 << 9,
     IO_HAS_ICC = 1 << 10,
-    IO_HAS_CARDS = 1 << 11,
-    IO_HAS_IMAGEJ = 1 << 12,
+    IO_HAS_CARDS = 1 << 11,  /* FITS headers and units. */
+    IO_HAS_TAGS = 1 << 12,   /* TIFF's, with ImageJ's and OME's descriptions. */
+    IO_HAS_CHUNKS = 1 << 13, /* PNG's. */
+    IO_HAS_FRAMES = 1 << 14, /* Pages, as an animation. */
+    IO_HAS_EXIF = 1 << 15,   /* And XMP. */
+    IO_HAS_IPTC = 1 << 16,
+    IO_HAS_COMMENT = 1 << 17,
+    IO_IS_LOSSY = 1 << 18,
 };
 
 typedef struct io_format {
@@ -50,10 +56,25 @@ typedef struct io_format {
     /* Gets a picture that fits the capabilities. Its samples are of the sink's encoding, unless the
      * format has IO_HAS_ANY_NUMBER. The caller looks for the stream's errors. */
     texfft_status (*write)(const io_picture *picture, const io_sink *sink);
+    /* Whether texfft wrote the file, which it recognises. */
+    bool (*is_marked)(const io_source *source);
 } io_format;
 
+/* Writers put the first where their format has a place for it, and it starts with the second. */
+#define IO_SOFTWARE "texfft " TEXFFT_VERSION
+#define IO_MARK "texfft "
+
+/* Says what the file will lack: as a warning, or under --replace as a failure. */
+texfft_status io_lose(const io_sink *sink, const char *format, ...) TF_PRINTF(2);
+
+/* Opens a regular file, whose bytes a pipe would not give twice. Close `source->input`. */
+bool io_open_again(io_source *source, const char *path);
+
+/* Copies a JPEG file, and adds the mark. */
+texfft_status io_jpeg_copy(const io_source *source, FILE *stream);
+
 extern const io_format io_png, io_jpeg, io_tiff, io_fits, io_pnm, io_pgm, io_ppm, io_pfm, io_bmp,
-    io_tga, io_gif, io_hdr;
+    io_tga, io_gif, io_hdr, io_npy;
 
 /* Both fail with a sentence that says which formats there are. */
 texfft_status io_format_of_content(const io_source *source, const io_format **format);
@@ -72,12 +93,6 @@ texfft_status io_check_picture(const io_picture *picture, const io_source *sourc
 
 /* Checks a picture whose sizes a reader has filled in, and allocates its samples. */
 texfft_status io_begin_picture(io_picture *picture, const io_source *source, double working_bytes);
-
-/* Replaces the blob by a copy of the bytes. */
-texfft_status io_blob_set(io_blob *blob, const void *bytes, size_t size);
-
-/* The shape of the array that io_array_from_picture() makes. */
-io_shape io_picture_shape(const io_picture *picture);
 
 static inline size_t io_picture_samples(const io_picture *picture)
 {
@@ -101,16 +116,12 @@ static inline size_t io_colour_channels(io_colour colour)
 
 static inline io_run io_picture_run(const io_picture *picture, size_t start, size_t stride)
 {
-    return (io_run){picture->data, picture->sample, start, stride};
-}
-
-/* One channel of one row, with rows counted in the order [page][channel][row]. */
-static inline io_run io_planar_row(const io_picture *picture, size_t row)
-{
-    const size_t plane = row / picture->height, channels = picture->channels;
-    const size_t stored_row = plane / channels * picture->height + row % picture->height;
-    return io_picture_run(picture, stored_row * picture->width * channels + plane % channels,
-                          channels);
+    return (io_run){picture->data,
+                    picture->sample,
+                    start,
+                    stride,
+                    picture->metadata.measured,
+                    picture->alpha ? picture->channels : 0};
 }
 
 /* Sets the channels, colour and alpha of grey, grey and alpha, RGB or RGBA. */

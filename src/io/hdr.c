@@ -69,7 +69,7 @@ static texfft_status write_hdr(const io_picture *picture, const io_sink *sink)
 {
     TF_TRY(io_stb_check_writable(picture, "HDR"));
     if (picture->colour == IO_GREY) /* stb_image repeats the channel as it goes. */
-        io_warn(sink->warnings, "HDR has no grey, so the picture was written as RGB");
+        io_warn(sink->options.warnings, "HDR has no grey, so the picture was written as RGB");
     /* A negative sample would wrap round to a bright one. */
     io_picture positive;
     TF_TRY(io_picture_create(&positive, picture));
@@ -78,7 +78,7 @@ static texfft_status write_hdr(const io_picture *picture, const io_sink *sink)
     for (size_t i = 0; i < io_picture_samples(picture); i++) {
         to[i] = from[i] > 0 ? from[i] : 0;
         if (from[i] < -1.0f / 512)
-            io_warn(sink->warnings, "HDR has no negative samples, so they were clipped");
+            io_warn(sink->options.warnings, "HDR has no negative samples, so they were clipped");
     }
     stbi_write_hdr_to_func(io_stb_write, sink->stream, (int)picture->width, (int)picture->height,
                            (int)picture->channels, to);

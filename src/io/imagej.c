@@ -47,7 +47,7 @@ texfft_status io_keep_imagej(io_picture *picture, const char *description, io_wa
     }
     texfft_status status = kept.failed ? TF_OUT_OF_MEMORY() : TEXFFT_OK;
     if (status == TEXFFT_OK && lines > 1)
-        status = io_blob_set(&picture->metadata.imagej, kept.data, kept.length + 1);
+        status = io_blob_set(&picture->metadata.blocks[IO_IMAGEJ], kept.data, kept.length + 1);
     tf_text_free(&kept);
     return status;
 }

@@ -66,6 +66,28 @@ texfft_status io_input_open(io_input *input, const char *path)
     return status;
 }
 
+texfft_status io_input_duplicate(io_input *copy, const io_input *input)
+{
+    *copy = (io_input){0};
+    if (!input->mapped) {
+        unsigned char *bytes = io_allocate(input->size);
+        if (!bytes)
+            return TEXFFT_ERROR_OUT_OF_MEMORY;
+        *copy = (io_input){.bytes = memcpy(bytes, input->bytes, input->size), .size = input->size};
+        return TEXFFT_OK;
+    }
+    const int descriptor = fcntl(input->descriptor, F_DUPFD_CLOEXEC, 0);
+    void *bytes = mmap(NULL, input->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes != MAP_FAILED) {
+        *copy = (io_input){bytes, input->size, true, descriptor};
+        return TEXFFT_OK;
+    }
+    const int error = errno;
+    if (descriptor >= 0)
+        close(descriptor);
+    return io_system_failure("cannot be read", error);
+}
+
 bool io_input_copy(const io_input *input, void *to, size_t offset, size_t count)
 {
     if (!input->mapped && count > 0)

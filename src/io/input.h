@@ -13,6 +13,9 @@ typedef struct io_input {
 /* A pipe is read to its end. The message of a failure does not name the file. */
 texfft_status io_input_open(io_input *input, const char *path);
 
+/* The same bytes, which outlive the first input, and the file's name. */
+texfft_status io_input_duplicate(io_input *copy, const io_input *input);
+
 /* Mapped pages that were touched count as the process's memory, and a file can be larger than its
  * picture. So bulk is copied past the mapping, or its pages are released, to return when touched.
  * The range must lie inside the file. Copying fails only if the file or its disk does. */

@@ -1,4 +1,5 @@
 /* JPEG, through libjpeg-turbo, which reports an error by a long jump. */
+#include "io/bytes.h"
 #include "io/format.h"
 #include "io/orientation.h"
 
@@ -83,8 +84,11 @@ static texfft_status read_metadata(j_decompress_ptr jpeg, io_picture *picture)
         io_set_resolution(&picture->metadata, jpeg->X_density, jpeg->Y_density,
                           jpeg->density_unit + 1u);
     unsigned size = 0;
-    if (jpeg_read_icc_profile(jpeg, &picture->metadata.icc.bytes, &size))
-        picture->metadata.icc.size = size;
+    JOCTET *profile = NULL;
+    jpeg_read_icc_profile(jpeg, &profile, &size);
+    const texfft_status status = io_blob_set(&picture->metadata.blocks[IO_ICC], profile, size);
+    free(profile);
+    TF_TRY(status);
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
         if (marker->marker == JPEG_APP0 + 1 && marker->data_length > 6 &&
             memcmp(marker->data, "Exif", 5) == 0)
@@ -110,6 +114,7 @@ static texfft_status decode(j_decompress_ptr jpeg, codec *state, io_picture *pic
     picture->channels = (size_t)jpeg->num_components;
     picture->pages = 1;
     picture->metadata.bits = 8;
+    picture->metadata.lossy = true;
     picture->colour = jpeg->out_color_space == JCS_RGB    ? IO_RGB
                       : jpeg->out_color_space == JCS_CMYK ? IO_CMYK
                                                           : IO_GREY;
@@ -162,15 +167,16 @@ static texfft_status encode(j_compress_ptr jpeg, codec *state, const io_picture 
     jpeg->input_components = (int)picture->channels;
     jpeg->in_color_space = spaces[picture->colour];
     jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, sink->quality, TRUE);
-    if (sink->quality >= FULL_CHROMA_QUALITY)
+    jpeg_set_quality(jpeg, sink->options.quality, TRUE);
+    if (sink->options.quality >= FULL_CHROMA_QUALITY)
         jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
     set_resolution(jpeg, &picture->metadata);
 
     jpeg_start_compress(jpeg, TRUE);
-    if (picture->metadata.icc.size)
-        jpeg_write_icc_profile(jpeg, picture->metadata.icc.bytes,
-                               (unsigned)picture->metadata.icc.size);
+    if (picture->metadata.blocks[IO_ICC].size)
+        jpeg_write_icc_profile(jpeg, picture->metadata.blocks[IO_ICC].bytes,
+                               (unsigned)picture->metadata.blocks[IO_ICC].size);
+    jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)IO_SOFTWARE, strlen(IO_SOFTWARE));
     JSAMPROW inverted =
         jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_IMAGE, io_row_bytes(picture));
     while (jpeg->next_scanline < jpeg->image_height) {
@@ -187,7 +193,8 @@ static texfft_status write_jpeg(const io_picture *picture, const io_sink *sink)
 {
     if (!picture->metadata.unitless &&
         fmax(picture->metadata.dpi[0], picture->metadata.dpi[1]) > UINT16_MAX)
-        io_warn(sink->warnings, "JPEG holds at most 65535 pixels an inch, so the resolution fell");
+        io_warn(sink->options.warnings,
+                "JPEG holds at most 65535 pixels an inch, so the resolution fell");
     codec state = {0};
     struct jpeg_compress_struct jpeg = {.err = catch_errors(&state)};
     const texfft_status status = encode(&jpeg, &state, picture, sink);
@@ -195,13 +202,47 @@ static texfft_status write_jpeg(const io_picture *picture, const io_sink *sink)
     return status;
 }
 
+/* The place of texfft's comment among the segments that lead the file, or else of their end. */
+static size_t find_mark(const io_source *source, bool *found)
+{
+    size_t at = 2;
+    for (*found = false; at + 4 <= source->size && source->bytes[at] == 0xff;) {
+        const int marker = source->bytes[at + 1];
+        const size_t next = at + 2 + (size_t)io_integer(source->bytes + at + 2, 2, true);
+        *found = marker == JPEG_COM && io_bytes_at(source, at + 4, IO_MARK, strlen(IO_MARK));
+        if (*found || next > source->size || (marker != JPEG_COM && marker >> 4 != JPEG_APP0 >> 4))
+            break;
+        at = next;
+    }
+    return at;
+}
+
+static bool is_marked(const io_source *source)
+{
+    bool found = false;
+    find_mark(source, &found);
+    return found;
+}
+
+texfft_status io_jpeg_copy(const io_source *source, FILE *stream)
+{
+    bool found = false;
+    const size_t at = find_mark(source, &found);
+    fwrite(source->bytes, 1, at, stream);
+    if (!found)
+        fprintf(stream, "\xff%c%c%c" IO_SOFTWARE, JPEG_COM, 0, (int)strlen(IO_SOFTWARE) + 2);
+    fwrite(source->bytes + at, 1, source->size - at, stream);
+    return TEXFFT_OK;
+}
+
 const io_format io_jpeg = {
     .name = "JPEG",
     .extensions = {"jpg", "jpeg", "jfif"},
-    .capabilities =
-        IO_HAS_8 | IO_HAS_GREY | IO_HAS_RGB | IO_HAS_CMYK | IO_HAS_RESOLUTION | IO_HAS_ICC,
+    .capabilities = IO_HAS_8 | IO_HAS_GREY | IO_HAS_RGB | IO_HAS_CMYK | IO_HAS_RESOLUTION |
+                    IO_HAS_ICC | IO_IS_LOSSY,
     .longest_side = JPEG_MAX_DIMENSION,
     .recognise = recognise,
     .read = read_jpeg,
     .write = write_jpeg,
+    .is_marked = is_marked,
 };

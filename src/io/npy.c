@@ -2,7 +2,9 @@
 #include "io/npy.h"
 
 #include "io/bytes.h"
+#include "io/order.h"
 #include "io/scan.h"
+#include "io/values.h"
 
 #include <float.h>
 
@@ -184,7 +186,7 @@ static texfft_status convert(const io_array *array, const io_input *input, size_
     return TEXFFT_OK;
 }
 
-texfft_status io_npy_read(io_array *array, const io_source *source)
+texfft_status io_npy_read(io_array *array, io_encoding *stored, const io_source *source)
 {
     io_scanner file = {source->bytes, source->bytes + source->size};
     if (!io_scan_skip(&file, 8))
@@ -201,9 +203,12 @@ texfft_status io_npy_read(io_array *array, const io_source *source)
     header head = {0};
     TF_TRY(parse_header(&(io_scanner){text, file.at}, &head));
 
+    *stored = (io_encoding){.bits = head.kind == 'b' ? 1 : (int)tf_min(8 * head.number_bytes, 64),
+                            .floating = head.kind == 'f' || head.kind == 'c',
+                            .is_signed = head.kind == 'i'};
     const io_array like = {.shape = head.shape,
                            .is_complex = head.kind == 'c',
-                           .precision = source->options.precision};
+                           .precision = io_precision_for(stored, source)};
     const size_t count = io_shape_count(&head.shape);
     if (count > source->options.max_pixels)
         return IO_REFUSE("the array is too large: its values exceed the limit of %zu, which "
@@ -250,22 +255,20 @@ void io_npy_write(const io_array *array, FILE *stream)
     fwrite(array->data, 1, io_array_bytes(array), stream);
 }
 
-void io_npy_write_picture(const io_picture *picture, FILE *stream)
+static texfft_status write_picture(const io_picture *picture, const io_sink *sink)
 {
-    enum { PIECE = 2048 };
-    union {
-        float floats[PIECE];
-        double doubles[PIECE];
-    } piece;
-    const io_sample sample = picture->sample == IO_FLOAT64 ? IO_FLOAT64 : IO_FLOAT32;
-    const io_shape shape = io_picture_shape(picture);
-    write_header(stream, &shape, 'f', io_sample_bytes(sample));
-    for (size_t row = 0; row < io_picture_samples(picture) / picture->width; row++) {
-        io_run from = io_planar_row(picture, row);
-        for (size_t x = 0; x < picture->width; x += PIECE, from.start += PIECE * from.stride) {
-            const size_t count = tf_min(PIECE, picture->width - x);
-            io_convert((io_run){&piece, sample, 0, 1}, from, count);
-            fwrite(&piece, io_sample_bytes(sample), count, stream);
-        }
-    }
+    const io_axes axes = io_planar_axes(picture);
+    write_header(sink->stream, &axes.shape, 'f', (size_t)sink->encoding.bits / 8);
+    io_walk walk = io_walk_of(picture, &axes);
+    io_walk_write(&walk, sink, false, io_picture_samples(picture));
+    return TEXFFT_OK;
 }
+
+/* As a format it is only written: read.c takes it for an array first. */
+const io_format io_npy = {
+    .name = ".npy",
+    .extensions = {"npy"},
+    .capabilities = IO_HAS_FLOAT | IO_HAS_ANY_NUMBER | IO_HAS_STACKS,
+    .longest_side = SIZE_MAX,
+    .write = write_picture,
+};

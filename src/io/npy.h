@@ -5,9 +5,9 @@
 
 bool io_npy_recognise(const io_source *source);
 
-/* Reads any numeric type, byte order and memory order. The caller frees the array on failure. */
-texfft_status io_npy_read(io_array *array, const io_source *source);
+/* Reads any numeric type, byte order and memory order, and says which type it was. The caller frees
+ * the array on failure. */
+texfft_status io_npy_read(io_array *array, io_encoding *stored, const io_source *source);
 
 /* The caller looks for the stream's errors. */
 void io_npy_write(const io_array *array, FILE *stream);
-void io_npy_write_picture(const io_picture *picture, FILE *stream);

@@ -34,33 +34,16 @@ void *io_picture_page(const io_picture *picture, size_t page)
     return (char *)picture->data + page * io_picture_page_bytes(picture);
 }
 
-texfft_status io_blob_set(io_blob *blob, const void *bytes, size_t size)
-{
-    free(blob->bytes);
-    *blob = (io_blob){0};
-    if (size == 0)
-        return TEXFFT_OK;
-    blob->bytes = malloc(size);
-    if (!blob->bytes)
-        return TF_OUT_OF_MEMORY();
-    memcpy(blob->bytes, bytes, size);
-    blob->size = size;
-    return TEXFFT_OK;
-}
-
 texfft_status io_picture_create(io_picture *picture, const io_picture *like)
 {
-    io_picture made = *like;
-    const io_blob icc = made.metadata.icc, cards = made.metadata.cards,
-                  imagej = made.metadata.imagej;
-    made.metadata.icc = made.metadata.cards = made.metadata.imagej = (io_blob){0};
+    const io_picture model = *like;
+    io_picture made = model;
     *picture = (io_picture){0};
     if (io_picture_bytes(&made) == 0)
         return IO_REFUSE("the picture has no pixels");
+    TF_TRY(io_metadata_copy(&made.metadata, &model.metadata));
     made.data = io_allocate(io_picture_bytes(&made));
-    if (!made.data || io_blob_set(&made.metadata.icc, icc.bytes, icc.size) != TEXFFT_OK ||
-        io_blob_set(&made.metadata.cards, cards.bytes, cards.size) != TEXFFT_OK ||
-        io_blob_set(&made.metadata.imagej, imagej.bytes, imagej.size) != TEXFFT_OK) {
+    if (!made.data) {
         io_picture_free(&made);
         return TEXFFT_ERROR_OUT_OF_MEMORY;
     }
@@ -84,7 +67,8 @@ texfft_status io_picture_convert(io_picture *picture, io_sample sample)
     for (size_t done = 0; done < count; done += PIECE) {
         const size_t part = tf_min(PIECE, count - done);
         const size_t start = after > before ? count - done - part : done;
-        io_convert((io_run){&piece, sample, 0, 1}, io_picture_run(picture, start, 1), part);
+        io_convert((io_run){.data = &piece, .sample = sample, .stride = 1},
+                   io_picture_run(picture, start, 1), part);
         memcpy((char *)picture->data + start * size, &piece, part * size);
     }
     picture->sample = sample;
@@ -96,8 +80,6 @@ void io_picture_free(io_picture *picture)
     if (!picture)
         return;
     free(picture->data);
-    free(picture->metadata.icc.bytes);
-    free(picture->metadata.cards.bytes);
-    free(picture->metadata.imagej.bytes);
+    io_metadata_free(&picture->metadata);
     *picture = (io_picture){0};
 }

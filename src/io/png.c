@@ -75,7 +75,7 @@ static texfft_status read_metadata(const codec *state, io_picture *picture)
     png_charp name = NULL;
     png_bytep bytes = NULL;
     if (png_get_iCCP(state->png, state->info, &name, &method, &bytes, &size))
-        TF_TRY(io_blob_set(&picture->metadata.icc, bytes, size));
+        TF_TRY(io_blob_set(&picture->metadata.blocks[IO_ICC], bytes, size));
     if (png_get_eXIf_1(state->png, state->info, &size, &bytes))
         return io_apply_exif(picture, bytes, size);
     return TEXFFT_OK;
@@ -129,10 +129,10 @@ static void set_metadata(const codec *state, const io_metadata *metadata, io_war
                      (png_uint_32)fmin(rint(metadata->dpi[0] * scale), PNG_UINT_31_MAX),
                      (png_uint_32)fmin(rint(metadata->dpi[1] * scale), PNG_UINT_31_MAX),
                      metadata->unitless ? PNG_RESOLUTION_UNKNOWN : PNG_RESOLUTION_METER);
-    if (metadata->icc.size == 0)
+    if (metadata->blocks[IO_ICC].size == 0)
         return;
     png_set_iCCP(state->png, state->info, "ICC profile", PNG_COMPRESSION_TYPE_BASE,
-                 metadata->icc.bytes, (png_uint_32)metadata->icc.size);
+                 metadata->blocks[IO_ICC].bytes, (png_uint_32)metadata->blocks[IO_ICC].size);
     if (!png_get_valid(state->png, state->info, PNG_INFO_iCCP))
         io_warn(warnings, "the colour profile was lost, because it is not valid for this PNG");
 }
@@ -149,8 +149,11 @@ static texfft_status encode(codec *state, const io_picture *picture, const io_si
     png_set_IHDR(state->png, state->info, (png_uint_32)picture->width, (png_uint_32)picture->height,
                  sink->encoding.bits, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
                  PNG_FILTER_TYPE_BASE);
-    set_metadata(state, &picture->metadata, sink->warnings);
+    set_metadata(state, &picture->metadata, sink->options.warnings);
     png_write_info(state->png, state->info);
+    png_write_chunk(state->png, (png_const_bytep) "tEXt",
+                    (png_const_bytep) "Software\0" IO_SOFTWARE,
+                    sizeof "Software" + strlen(IO_SOFTWARE));
     return io_png_write_rows(picture, sink->stream);
 }
 
@@ -172,6 +175,11 @@ static texfft_status write_png(const io_picture *picture, const io_sink *sink)
     return status;
 }
 
+static bool is_marked(const io_source *source)
+{
+    return memmem(source->bytes, source->size, "tEXtSoftware\0" IO_MARK, 20);
+}
+
 const io_format io_png = {
     .name = "PNG",
     .extensions = {"png"},
@@ -181,4 +189,5 @@ const io_format io_png = {
     .recognise = recognise,
     .read = read_png,
     .write = write_png,
+    .is_marked = is_marked,
 };

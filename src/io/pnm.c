@@ -4,6 +4,9 @@
 #include "io/format.h"
 #include "io/scan.h"
 
+/* PFM has no comments, so texfft's mark is this way of writing a scale of 1. */
+#define PFM_SCALE "1.0000000000000\n"
+
 typedef struct header {
     bool plain, bitmap, floating, big_endian;
     size_t white;
@@ -157,8 +160,8 @@ static texfft_status write_pnm(const io_picture *picture, const io_sink *sink)
     const bool wide = picture->sample == IO_UINT16;
     const unsigned own = picture->metadata.white;
     const unsigned white = !wide ? UINT8_MAX : own > UINT8_MAX ? own : UINT16_MAX;
-    fprintf(sink->stream, "P%d\n%zu %zu\n%u\n", picture->channels == 3 ? 6 : 5, picture->width,
-            picture->height, white);
+    fprintf(sink->stream, "P%d\n# " IO_SOFTWARE "\n%zu %zu\n%u\n", picture->channels == 3 ? 6 : 5,
+            picture->width, picture->height, white);
     const size_t count = io_picture_samples(picture);
     if (!wide)
         fwrite(picture->data, 1, count, sink->stream);
@@ -172,17 +175,36 @@ static texfft_status write_pnm(const io_picture *picture, const io_sink *sink)
 
 static texfft_status write_pfm(const io_picture *picture, const io_sink *sink)
 {
-    fprintf(sink->stream, "P%c\n%zu %zu\n%s1.0\n", picture->channels == 3 ? 'F' : 'f',
+    fprintf(sink->stream, "P%c\n%zu %zu\n%s" PFM_SCALE, picture->channels == 3 ? 'F' : 'f',
             picture->width, picture->height, IO_HOST_BIG_ENDIAN ? "" : "-");
     for (size_t y = picture->height; y-- > 0;)
         fwrite(io_row(picture, y), 1, io_row_bytes(picture), sink->stream);
     return TEXFFT_OK;
 }
 
+static bool is_marked(const io_source *source)
+{
+    io_scanner text = {source->bytes + 2, source->bytes + source->size};
+    size_t side = 0;
+    if (io_is_digit(source->bytes[1]))
+        return io_scan_word(&text, "# " IO_MARK);
+    for (int axis = 0; axis < 2; axis++)
+        io_scan_number(&text, &side);
+    io_scan_word(&text, "-");
+    return io_scan_word(&text, PFM_SCALE);
+}
+
 /* One reader serves the whole family. */
-const io_format io_pnm = {"PNM",    {"pnm"},   IO_HAS_8 | IO_HAS_16 | IO_HAS_GREY | IO_HAS_RGB,
-                          SIZE_MAX, recognise, read_pnm,
-                          write_pnm};
+const io_format io_pnm = {
+    .name = "PNM",
+    .extensions = {"pnm"},
+    .capabilities = IO_HAS_8 | IO_HAS_16 | IO_HAS_GREY | IO_HAS_RGB,
+    .longest_side = SIZE_MAX,
+    .recognise = recognise,
+    .read = read_pnm,
+    .write = write_pnm,
+    .is_marked = is_marked,
+};
 const io_format io_pgm = {
     "PGM", {"pgm"}, IO_HAS_8 | IO_HAS_16 | IO_HAS_GREY, SIZE_MAX, .write = write_pnm};
 const io_format io_ppm = {

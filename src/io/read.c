@@ -6,10 +6,13 @@
 #include "io/gzip.h"
 #include "io/input.h"
 #include "io/npy.h"
+#include "io/order.h"
+#include "io/values.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
-/* What a file holds: one of the two is zeroed. */
+/* What is wanted of a file. One of the two stays zeroed. */
 typedef struct content {
     bool for_array;
     io_picture picture;
@@ -24,41 +27,81 @@ static io_read_options with_defaults(const io_read_options *options)
     return full;
 }
 
-/* Undoes the offset of narrow signed integers. */
-static texfft_status restore_zero(io_picture *picture, texfft_precision precision)
+/* As (H, W, 3) does, which is how Python holds a colour picture. */
+static bool ends_in_short_axis(const io_shape *shape)
+{
+    const size_t *end = shape->size + shape->rank;
+    return shape->rank >= 3 && end[-1] <= 4 && (end[-2] > 4 || end[-3] > 4) && end[-2] > end[-1];
+}
+
+static texfft_status name_array(io_array *array, const char *layout)
+{
+    io_axes axes = io_guess_axes(&array->shape);
+    TF_TRY(io_name_axes(&axes, layout));
+    memcpy(array->names, axes.names, sizeof array->names);
+    return TEXFFT_OK;
+}
+
+/* An array's numbers are counts, unless --values says that its integers are a photograph's. */
+static void describe_array(io_picture *picture, const io_encoding *stored, io_values values)
 {
     io_metadata *metadata = &picture->metadata;
-    if (!metadata->is_signed || metadata->bits > IO_WIDEST_OFFSET_BITS)
-        return TEXFFT_OK;
-    TF_TRY(io_picture_convert(picture, io_float_sample(precision)));
-    const double half = ldexp(1, metadata->bits - 1);
-    for (size_t i = 0, count = io_picture_samples(picture); i < count; i++) {
-        const double code = rint(io_load(picture->data, picture->sample, i) * (2 * half - 1));
-        io_store(picture->data, picture->sample, i, (code - half) / fmax(half - 1, 1));
-    }
-    metadata->bits = 32;
-    metadata->floating = true;
-    metadata->is_signed = false;
-    return TEXFFT_OK;
+    metadata->bits = stored->bits;
+    metadata->floating = stored->floating;
+    metadata->is_signed = stored->is_signed;
+    metadata->measured = values != IO_VALUES_UNIT;
+    if (metadata->measured || stored->floating)
+        return;
+    for (size_t i = 0, count = io_picture_samples(picture); i < count; i++)
+        io_store(picture->data, picture->sample, i,
+                 io_unapply(io_fraction_scale(stored), io_load(picture->data, picture->sample, i)));
+}
+
+static texfft_status decode_array(content *found, const io_source *source)
+{
+    io_array *array = &found->array;
+    const io_read_options *options = &source->options;
+    io_encoding stored;
+    TF_TRY(io_npy_read(array, &stored, source));
+    if (options->layout)
+        TF_TRY(name_array(array, options->layout));
+    if (found->for_array)
+        return io_make_array_finite(array, options);
+    if (array->is_complex)
+        return IO_REFUSE("the array is complex, and a picture must be real");
+    if (!options->layout && ends_in_short_axis(&array->shape))
+        return IO_REFUSE("its last axis, of length %zu, may be columns or channels; say which with "
+                         "--layout, such as --layout %sYXC for a picture with its channels last",
+                         array->shape.size[array->shape.rank - 1],
+                         array->shape.rank > 3 ? "T" : "");
+    TF_TRY(io_picture_from_array(&found->picture, array));
+    describe_array(&found->picture, &stored, options->values);
+    TF_TRY(io_finish_values(&found->picture, source));
+    return io_make_picture_finite(&found->picture, options);
 }
 
 static texfft_status decode_plain(content *found, io_input input, const io_read_options *options)
 {
     const io_source source = {input.bytes, input.size, with_defaults(options), found->for_array,
                               input};
-    if (io_npy_recognise(&source)) {
-        TF_TRY(io_npy_read(&found->array, &source));
-        return io_make_array_finite(&found->array, &source.options);
-    }
+    if (io_npy_recognise(&source))
+        return decode_array(found, &source);
     const io_format *format = NULL;
     io_picture *picture = &found->picture;
+    options = &source.options;
     TF_TRY(io_format_of_content(&source, &format));
     TF_TRY(format->read(picture, &source));
     io_input_release(&input);
-    TF_TRY(io_make_picture_finite(picture, &source.options));
-    if (source.options.rgb && picture->colour == IO_CMYK)
+    TF_TRY(io_finish_values(picture, &source));
+    if (options->layout)
+        TF_TRY(io_picture_set_layout(picture, options->layout));
+    TF_TRY(io_make_picture_finite(picture, options));
+    if (options->rgb && picture->colour == IO_CMYK)
         TF_TRY(io_cmyk_to_rgb(picture));
-    return source.options.keep_zero ? restore_zero(picture, source.options.precision) : TEXFFT_OK;
+    if (!found->for_array)
+        return TEXFFT_OK;
+    return io_array_from_picture(
+        &found->array, picture, picture->sample == IO_FLOAT64 ? TEXFFT_DOUBLE : options->precision);
 }
 
 static texfft_status decode(content *found, io_input input, const io_read_options *options)
@@ -82,89 +125,68 @@ static texfft_status load(content *found, const char *path, const io_read_option
     return status;
 }
 
-static texfft_status take_picture(io_picture *picture, content *found,
-                                  const io_read_options *options)
+/* Hands over what was found, or frees it. `picture` or `array` is null. */
+static texfft_status finish(content *found, io_picture *picture, io_array *array, const char *name,
+                            texfft_status status)
 {
-    io_array *array = &found->array;
-    if (!array->data) {
-        *picture = found->picture;
-        found->picture = (io_picture){0};
-        return TEXFFT_OK;
+    if (status != TEXFFT_OK) {
+        io_picture_free(&found->picture);
+        io_array_free(&found->array);
     }
-    if (array->is_complex)
-        return IO_REFUSE("the array is complex, and a picture must be real");
-    if (io_array_may_be_colour(array))
-        return IO_REFUSE("the array's shape (%zu, %zu, %zu) may be a colour picture with its "
-                         "channels last; save it with numpy.moveaxis(a, -1, 0)",
-                         array->shape.size[0], array->shape.size[1], array->shape.size[2]);
-    const size_t *size = array->shape.size;
-    if (array->shape.rank == 3 && size[2] <= 2 && size[0] > 4)
-        io_warn(with_defaults(options).warnings,
-                "the shape (%zu, %zu, %zu) is taken as pages, rows and columns; channels belong "
-                "before the rows",
-                size[0], size[1], size[2]);
-    return io_picture_from_array(picture, array);
-}
-
-static texfft_status take_array(io_array *array, content *found, const io_read_options *options)
-{
-    if (!found->array.data)
-        return io_array_from_picture(array, &found->picture, with_defaults(options).precision);
-    *array = found->array;
-    found->array = (io_array){0};
-    return TEXFFT_OK;
-}
-
-static texfft_status finish(content *found, const char *name, texfft_status status)
-{
-    io_picture_free(&found->picture);
-    io_array_free(&found->array);
+    if (picture)
+        *picture = found->picture;
+    if (array)
+        *array = found->array;
     return io_name_failure(name, status);
 }
 
 texfft_status io_picture_read(io_picture *picture, const char *path, const io_read_options *options)
 {
     content found = {0};
-    *picture = (io_picture){0};
-    const texfft_status status = load(&found, path, options);
-    return finish(&found, path, status ? status : take_picture(picture, &found, options));
+    return finish(&found, picture, NULL, path, load(&found, path, options));
 }
 
 texfft_status io_array_read(io_array *array, const char *path, const io_read_options *options)
 {
     content found = {.for_array = true};
-    *array = (io_array){0};
-    const texfft_status status = load(&found, path, options);
-    return finish(&found, path, status ? status : take_array(array, &found, options));
+    return finish(&found, NULL, array, path, load(&found, path, options));
 }
 
 texfft_status io_picture_decode(io_picture *picture, const void *bytes, size_t size,
                                 const char *name, const io_read_options *options)
 {
     content found = {0};
-    *picture = (io_picture){0};
-    const texfft_status status = decode(&found, (io_input){.bytes = bytes, .size = size}, options);
-    return finish(&found, name, status ? status : take_picture(picture, &found, options));
+    return finish(&found, picture, NULL, name,
+                  decode(&found, (io_input){.bytes = bytes, .size = size}, options));
 }
 
 texfft_status io_array_decode(io_array *array, const void *bytes, size_t size, const char *name,
                               const io_read_options *options)
 {
     content found = {.for_array = true};
-    *array = (io_array){0};
-    const texfft_status status = decode(&found, (io_input){.bytes = bytes, .size = size}, options);
-    return finish(&found, name, status ? status : take_array(array, &found, options));
+    return finish(&found, NULL, array, name,
+                  decode(&found, (io_input){.bytes = bytes, .size = size}, options));
+}
+
+bool io_file_is_original(const char *path)
+{
+    struct stat about;
+    if (io_path_is_array(path) || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
+        about.st_size == 0)
+        return false;
+    io_source source;
+    const io_format *format = NULL;
+    const bool marked = io_open_again(&source, path) &&
+                        io_format_of_content(&source, &format) == TEXFFT_OK && format->is_marked &&
+                        format->is_marked(&source);
+    io_input_close(&source.input);
+    return !marked;
 }
 
 bool io_file_is_array(const char *path)
 {
-    /* Looking into a pipe would take its first bytes away from the reader. */
-    struct stat about;
-    FILE *file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file)
-        return false;
-    unsigned char start[8];
-    const io_source source = {.bytes = start, .size = fread(start, 1, sizeof start, file)};
-    fclose(file);
-    return io_npy_recognise(&source);
+    io_source source;
+    const bool is_array = io_open_again(&source, path) && io_npy_recognise(&source);
+    io_input_close(&source.input);
+    return is_array;
 }

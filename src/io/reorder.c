@@ -122,3 +122,24 @@ void io_flip_columns(io_matrix matrix)
             }
     }
 }
+
+static inline __attribute__((always_inline)) void reverse_as(char *numbers, size_t bytes,
+                                                             size_t count)
+{
+    for (char *at = numbers; at < numbers + bytes * count; at += bytes)
+        for (size_t i = 0; i < bytes / 2; i++) {
+            const char kept = at[i];
+            at[i] = at[bytes - 1 - i];
+            at[bytes - 1 - i] = kept;
+        }
+}
+
+void io_reverse_bytes(void *numbers, size_t bytes, size_t count)
+{
+    if (bytes == 2)
+        reverse_as(numbers, 2, count);
+    else if (bytes == 4)
+        reverse_as(numbers, 4, count);
+    else if (bytes == 8)
+        reverse_as(numbers, 8, count);
+}

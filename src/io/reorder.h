@@ -19,3 +19,6 @@ void io_flip_columns(io_matrix matrix);
 
 /* The two runs do not overlap. */
 void io_swap_bytes(void *a, void *b, size_t count);
+
+/* Changes the byte order of `count` numbers of 1, 2, 4 or 8 bytes each. */
+void io_reverse_bytes(void *numbers, size_t bytes, size_t count);

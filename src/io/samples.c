@@ -2,6 +2,11 @@
 #include "io/samples.h"
 
 #include "io/bytes.h"
+#include "math/integer.h"
+
+#include <float.h>
+
+enum { PIECE = 512 };
 
 /* Inlined with constant types, this becomes one tight loop for each pair of them. */
 static inline __attribute__((always_inline)) void
@@ -25,7 +30,18 @@ static inline __attribute__((always_inline)) void convert_from(io_run to, io_run
         convert_as(to, IO_FLOAT64, from, sample, count);
 }
 
-void io_convert(io_run to, io_run from, size_t count)
+static bool is_opacity(io_run run, size_t i)
+{
+    return run.alpha_period && (run.start + i * run.stride + 1) % run.alpha_period == 0;
+}
+
+static io_run advanced(io_run run, size_t count)
+{
+    run.start += count * run.stride;
+    return run;
+}
+
+static void convert_fractions(io_run to, io_run from, size_t count)
 {
     const size_t bytes = io_sample_bytes(to.sample);
     if (to.sample == from.sample && to.stride == 1 && from.stride == 1)
@@ -39,6 +55,41 @@ void io_convert(io_run to, io_run from, size_t count)
         convert_from(to, from, IO_FLOAT32, count);
     else
         convert_from(to, from, IO_FLOAT64, count);
+}
+
+void io_load_values(double *values, io_run from, size_t count)
+{
+    convert_fractions((io_run){.data = values, .sample = IO_FLOAT64, .stride = 1}, from, count);
+    const double white = io_white(from.sample);
+    for (size_t i = 0; from.counts && white > 1 && i < count; i++)
+        values[i] = is_opacity(from, i) ? values[i] : rint(values[i] * white);
+}
+
+/* It overwrites the values. */
+static void store_values(io_run to, double *values, size_t count)
+{
+    const double white = io_white(to.sample);
+    for (size_t i = 0; to.counts && white > 1 && i < count; i++)
+        values[i] /= is_opacity(to, i) ? 1 : white;
+    convert_fractions(to, (io_run){.data = values, .sample = IO_FLOAT64, .stride = 1}, count);
+}
+
+void io_convert(io_run to, io_run from, size_t count)
+{
+    if (!from.counts || io_white(to.sample) == io_white(from.sample)) {
+        convert_fractions(to, from, count);
+        return;
+    }
+    double piece[PIECE];
+    for (size_t done = 0; done < count; done += PIECE) {
+        const size_t part = tf_min(PIECE, count - done);
+        io_load_values(piece, advanced(from, done), part);
+        const double white = io_white(to.sample);
+        for (size_t i = 0; i < part; i++)
+            piece[i] /= is_opacity(from, done + i) ? 1 : white;
+        convert_fractions(advanced(to, done),
+                          (io_run){.data = piece, .sample = IO_FLOAT64, .stride = 1}, part);
+    }
 }
 
 static uint64_t largest_code(int bits)
@@ -59,10 +110,11 @@ io_sample io_sample_for_encoding(io_encoding encoding, texfft_precision precisio
                              : io_sample_for_white(largest_code(encoding.bits), precision);
 }
 
-bool io_is_native(io_encoding encoding, io_sample sample)
+bool io_is_native(const io_encoding *encoding, io_sample sample)
 {
-    return (size_t)encoding.bits == 8 * io_sample_bytes(sample) &&
-           encoding.floating == io_is_float(sample) && !encoding.is_signed;
+    return (size_t)encoding->bits == 8 * io_sample_bytes(sample) &&
+           encoding->floating == io_is_float(sample) && !encoding->is_signed &&
+           io_is_identity(encoding->scale) && !encoding->has_no_data;
 }
 
 uint64_t io_code(const unsigned char *row, int bits, size_t index)
@@ -80,53 +132,148 @@ uint64_t io_code(const unsigned char *row, int bits, size_t index)
     return code;
 }
 
-static double decode(uint64_t code, io_encoding encoding)
+/* Inlined with a constant width, reading a code is one load. */
+static inline __attribute__((always_inline)) void
+read_numbers_of(double *numbers, const unsigned char *row, const io_encoding *encoding, int bits,
+                size_t first, size_t count)
 {
-    if (encoding.floating)
-        return io_float_value(code, encoding.bits);
-    const uint64_t largest = largest_code(encoding.bits), sign = largest / 2 + 1;
-    if (encoding.is_signed && encoding.bits > IO_WIDEST_OFFSET_BITS)
-        return io_signed_value(code, encoding.bits) / (double)(sign - 1);
-    return (double)(encoding.is_signed ? code ^ sign : code) / (double)largest;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t code = 0;
+        if (bits % 8 == 0 && bits <= 32 && !IO_HOST_BIG_ENDIAN)
+            memcpy(&code, row + (first + i) * (size_t)bits / 8, (size_t)bits / 8);
+        else
+            code = io_code(row, bits, first + i);
+        numbers[i] = encoding->floating    ? io_float_value(code, bits)
+                     : encoding->is_signed ? io_signed_value(code, bits)
+                                           : (double)code;
+    }
 }
 
-/* Rounds 0..1 to 0..largest. At 64 bits the product itself can round up past the largest code. */
-static uint64_t quantise(double value, uint64_t largest)
+static void read_numbers(double *numbers, const unsigned char *row, const io_encoding *encoding,
+                         size_t first, size_t count)
 {
-    const double scaled = rint(io_clip(value) * (double)largest);
-    return scaled >= (double)largest ? largest : (uint64_t)scaled;
+    if (encoding->bits == 64 && encoding->floating)
+        memcpy(numbers, row + first * sizeof(double), count * sizeof(double));
+    else if (encoding->bits == 16)
+        read_numbers_of(numbers, row, encoding, 16, first, count);
+    else if (encoding->bits == 32)
+        read_numbers_of(numbers, row, encoding, 32, first, count);
+    else
+        read_numbers_of(numbers, row, encoding, encoding->bits, first, count);
 }
 
-static uint64_t encode_integer(double value, io_encoding encoding)
+io_scale io_fraction_scale(const io_encoding *encoding)
 {
-    const uint64_t largest = largest_code(encoding.bits), sign = largest / 2 + 1;
-    if (encoding.is_signed && encoding.bits > IO_WIDEST_OFFSET_BITS)
-        return value < 0 ? 0 - quantise(-value, sign - 1) : quantise(value, sign - 1);
-    return quantise(value, largest) ^ (encoding.is_signed ? sign : 0);
+    if (encoding->floating)
+        return (io_scale){1, 0};
+    const bool offset = encoding->is_signed && encoding->bits <= IO_WIDEST_OFFSET_BITS;
+    const double least = offset ? io_least_code(encoding) : 0;
+    return (io_scale){io_most_code(encoding) - least, least};
 }
 
-void io_unpack(io_run to, const unsigned char *row, io_encoding encoding, size_t count)
+/* The no-data value as the file's type holds it. Programs write FLT_MAX with a digit too many. */
+static double stored_mark(const io_encoding *encoding)
+{
+    if (!encoding->has_no_data || isnan(encoding->no_data))
+        return NAN;
+    const double mark = encoding->no_data;
+    return encoding->floating && encoding->bits == 32 ? (float)fmax(-FLT_MAX, fmin(mark, FLT_MAX))
+                                                      : mark;
+}
+
+bool io_unpack(io_run to, const unsigned char *row, const io_encoding *encoding, size_t count)
 {
     const size_t bytes = io_sample_bytes(to.sample);
     if (io_is_native(encoding, to.sample) && to.stride == 1) {
         memcpy((char *)to.data + to.start * bytes, row, count * bytes);
-        return;
+        return true;
     }
-    for (size_t i = 0; i < count; i++)
-        io_store(to.data, to.sample, to.start + i * to.stride,
-                 decode(io_code(row, encoding.bits, i), encoding));
+    const io_scale fraction = io_fraction_scale(encoding);
+    const double mark = stored_mark(encoding);
+    bool fits = true;
+    double piece[PIECE];
+    to.counts = encoding->counts;
+    for (size_t done = 0; done < count; done += PIECE, to = advanced(to, PIECE)) {
+        const size_t part = tf_min(PIECE, count - done);
+        read_numbers(piece, row, encoding, done, part);
+        for (size_t i = 0; i < part; i++) {
+            const bool opacity = is_opacity(to, i);
+            if (piece[i] == mark && !opacity)
+                piece[i] = NAN;
+            else if (encoding->counts && !opacity)
+                piece[i] = io_apply(encoding->scale, piece[i]);
+            else
+                piece[i] = io_unapply(fraction, piece[i]);
+            fits = fits && !(fabs(piece[i]) > FLT_MAX && isfinite(piece[i]));
+        }
+        store_values(to, piece, part);
+    }
+    return fits || to.sample == IO_FLOAT64;
 }
 
-void io_pack(unsigned char *row, io_encoding encoding, io_run from, size_t count)
+static void write_floats(unsigned char *row, const io_encoding *encoding, const double *numbers,
+                         size_t count)
 {
+    const double mark = stored_mark(encoding);
+    for (size_t i = 0; i < count; i++) {
+        const bool missing = isnan(numbers[i]);
+        if (encoding->bits == 64) {
+            double number = missing ? mark : numbers[i];
+            number = !missing && number == mark ? nextafter(number, mark == 0) : number;
+            memcpy(row + i * sizeof number, &number, sizeof number);
+        } else {
+            float number = (float)(missing ? mark : numbers[i]);
+            number = !missing && number == mark ? nextafterf(number, mark == 0) : number;
+            memcpy(row + i * sizeof number, &number, sizeof number);
+        }
+    }
+}
+
+static inline __attribute__((always_inline)) void
+write_integers_of(unsigned char *row, const io_encoding *encoding, size_t bytes, io_run from,
+                  const double *numbers, size_t count)
+{
+    const double least = io_least_code(encoding), most = io_most_code(encoding);
+    const double mark = stored_mark(encoding);
+    const uint64_t top = largest_code(encoding->bits - encoding->is_signed);
+    for (size_t i = 0; i < count; i++) {
+        const double wanted = numbers[i];
+        double number = rint(wanted > least ? wanted < most ? wanted : most : least);
+        if (isnan(wanted) && !isnan(mark))
+            number = mark;
+        else if (number == mark && !is_opacity(from, i))
+            number += mark == least || (wanted >= mark && mark < most) ? 1 : -1;
+        /* At 64 bits `most` itself has been rounded up, past the largest code. */
+        const uint64_t code = number >= most ? top
+                              : number < 0   ? (uint64_t)(int64_t)number
+                                             : (uint64_t)number;
+        io_put_integer(row + i * bytes, bytes, IO_HOST_BIG_ENDIAN, code);
+    }
+}
+
+void io_pack(unsigned char *row, const io_encoding *encoding, io_run from, size_t count)
+{
+    from.counts = encoding->counts;
     for (io_sample sample = IO_UINT8; sample <= IO_FLOAT64; sample++)
         if (io_is_native(encoding, sample)) {
-            io_convert((io_run){row, sample, 0, 1}, from, count);
+            io_convert((io_run){.data = row, .sample = sample, .stride = 1}, from, count);
             return;
         }
-    const size_t bytes = (size_t)encoding.bits / 8;
-    for (size_t i = 0; i < count; i++) {
-        const double value = io_load(from.data, from.sample, from.start + i * from.stride);
-        io_put_integer(row + i * bytes, bytes, IO_HOST_BIG_ENDIAN, encode_integer(value, encoding));
+    const io_scale fraction = io_fraction_scale(encoding);
+    const size_t bytes = (size_t)encoding->bits / 8;
+    double piece[PIECE];
+    for (size_t done = 0; done < count; done += PIECE, from = advanced(from, PIECE)) {
+        const size_t part = tf_min(PIECE, count - done);
+        io_load_values(piece, from, part);
+        for (size_t i = 0; i < part; i++)
+            piece[i] = encoding->counts && !is_opacity(from, i)
+                           ? io_unapply(encoding->scale, piece[i])
+                           : io_apply(fraction, piece[i]);
+        if (encoding->floating)
+            write_floats(row + done * bytes, encoding, piece, part);
+        else if (bytes == 2)
+            write_integers_of(row + done * bytes, encoding, 2, from, piece, part);
+        else
+            write_integers_of(row + done * bytes, encoding, bytes, from, piece, part);
     }
 }

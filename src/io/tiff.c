@@ -103,14 +103,27 @@ void io_tiff_set_error(const io_tiff_file *file)
         (void)IO_CORRUPT("TIFF", cause);
 }
 
+static bool is_marked(const io_source *source)
+{
+    io_tiff_file file = {.source = source};
+    if (io_tiff_open(&file, "rm") != TEXFFT_OK)
+        return false;
+    const char *software = "";
+    TIFFGetField(file.tiff, TIFFTAG_SOFTWARE, &software);
+    const bool marked = strncmp(software, IO_MARK, strlen(IO_MARK)) == 0;
+    TIFFClose(file.tiff);
+    return marked;
+}
+
 const io_format io_tiff = {
     .name = "TIFF",
     .extensions = {"tif", "tiff"},
     .capabilities = IO_HAS_8 | IO_HAS_16 | IO_HAS_FLOAT | IO_HAS_ANY_NUMBER | IO_HAS_GREY |
                     IO_HAS_RGB | IO_HAS_CMYK | IO_HAS_ALPHA | IO_HAS_STACKS | IO_HAS_RESOLUTION |
-                    IO_HAS_ICC | IO_HAS_IMAGEJ,
+                    IO_HAS_ICC | IO_HAS_TAGS,
     .longest_side = UINT32_MAX,
     .recognise = recognise,
     .read = io_tiff_read,
     .write = io_tiff_write,
+    .is_marked = is_marked,
 };

@@ -39,7 +39,7 @@ static void place_row(const reader *state, const unsigned char *row, size_t pixe
     const size_t start = pixel * view->channels, samples = page->planar ? 1 : page->samples;
     if (!state->palette[0]) {
         io_unpack(io_picture_run(view, start + plane, page->planar ? view->channels : 1), row,
-                  page->encoding, count * samples);
+                  &page->encoding, count * samples);
         return;
     }
     const double opaque = ldexp(1, page->encoding.bits) - 1;
@@ -131,7 +131,7 @@ static texfft_status read_samples(io_tiff_file *file, const io_tiff_page *page,
         TF_TRY(find_palette(&state));
 
     if (!state.tiled && !page->planar && !state.palette[0] &&
-        io_is_native(page->encoding, view->sample))
+        io_is_native(&page->encoding, view->sample))
         return read_tiles(&state, NULL);
     state.by_rows = is_better_by_rows(&state);
     if (state.by_rows)

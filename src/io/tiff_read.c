@@ -2,6 +2,7 @@
 #include "io/imagej.h"
 #include "io/orientation.h"
 #include "io/tiff.h"
+#include "io/values.h"
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t fallback)
 {
@@ -19,7 +20,9 @@ static texfft_status describe_encoding(TIFF *tiff, io_encoding *encoding)
 {
     const int bits = short_tag(tiff, TIFFTAG_BITSPERSAMPLE, 1);
     const uint16_t kind = short_tag(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
-    *encoding = (io_encoding){bits, kind == SAMPLEFORMAT_IEEEFP, kind == SAMPLEFORMAT_INT};
+    *encoding = (io_encoding){.bits = bits,
+                              .floating = kind == SAMPLEFORMAT_IEEEFP,
+                              .is_signed = kind == SAMPLEFORMAT_INT};
     if (kind == SAMPLEFORMAT_COMPLEXINT || kind == SAMPLEFORMAT_COMPLEXIEEEFP)
         return IO_REFUSE("the TIFF file has complex samples; save them as .npy");
     if (bits < 1 || bits > 64 ||
@@ -65,8 +68,9 @@ static texfft_status describe_page(TIFF *tiff, io_tiff_page *page)
         page->photometric = PHOTOMETRIC_RGB;
     }
     TF_TRY(describe_encoding(tiff, &page->encoding));
-    page->lab = page->photometric == PHOTOMETRIC_CIELAB && samples >= 3 &&
-                (io_is_native(page->encoding, IO_UINT8) || io_is_native(page->encoding, IO_UINT16));
+    page->lab =
+        page->photometric == PHOTOMETRIC_CIELAB && samples >= 3 &&
+        (io_is_native(&page->encoding, IO_UINT8) || io_is_native(&page->encoding, IO_UINT16));
     page->through_rgba = page->photometric > PHOTOMETRIC_SEPARATED &&
                          page->photometric != PHOTOMETRIC_CFA && !page->lab;
     char why[1024];
@@ -119,6 +123,11 @@ static texfft_status describe(const io_tiff_file *file, io_tiff_page *page, io_p
         picture->alpha = associated || kinds[extras - 1] == EXTRASAMPLE_UNASSALPHA;
         page->premultiplied = associated && !file->source->for_array;
     }
+    picture->metadata.may_be_scan = !encoding.floating && !encoding.is_signed &&
+                                    picture->colour == IO_GREY && encoding.bits > 8;
+    picture->metadata.measured = encoding.floating || encoding.is_signed ||
+                                 (picture->metadata.may_be_scan && !file->source->for_array);
+    page->encoding = io_begin_values(picture, file->source);
     if (page->premultiplied) /* The quotients are not whole numbers. */
         picture->sample = io_float_sample(precision);
     return TEXFFT_OK;
@@ -204,7 +213,8 @@ static texfft_status read_metadata(const io_tiff_file *file, io_picture *picture
     if (TIFFGetField(file->tiff, TIFFTAG_XRESOLUTION, &x) &&
         TIFFGetField(file->tiff, TIFFTAG_YRESOLUTION, &y)) {
         const unsigned unit = short_tag(file->tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-        const bool scale = unit == RESUNIT_NONE && (x != 1 || picture->metadata.imagej.size);
+        const bool scale =
+            unit == RESUNIT_NONE && (x != 1 || picture->metadata.blocks[IO_IMAGEJ].size);
         io_set_resolution(&picture->metadata, x, y, scale ? RESUNIT_INCH : unit);
         picture->metadata.unitless = unit == RESUNIT_NONE;
     }
@@ -214,7 +224,7 @@ static texfft_status read_metadata(const io_tiff_file *file, io_picture *picture
     uint32_t size = 0;
     const void *profile = NULL;
     TIFFGetField(file->tiff, TIFFTAG_ICCPROFILE, &size, &profile);
-    return io_blob_set(&picture->metadata.icc, profile, size);
+    return io_blob_set(&picture->metadata.blocks[IO_ICC], profile, size);
 }
 
 static texfft_status read_stack(io_tiff_file *file, io_picture *picture)

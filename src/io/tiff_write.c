@@ -37,6 +37,7 @@ static bool set_tags(TIFF *tiff, const io_picture *picture, io_encoding encoding
                  encoding.floating    ? SAMPLEFORMAT_IEEEFP
                  : encoding.is_signed ? SAMPLEFORMAT_INT
                                       : SAMPLEFORMAT_UINT);
+    TIFFSetField(tiff, TIFFTAG_SOFTWARE, IO_SOFTWARE);
     const io_metadata *metadata = &picture->metadata;
     if (metadata->dpi[0] > 0) {
         TIFFSetField(tiff, TIFFTAG_XRESOLUTION, metadata->dpi[0]);
@@ -44,8 +45,9 @@ static bool set_tags(TIFF *tiff, const io_picture *picture, io_encoding encoding
         TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT,
                      metadata->unitless ? RESUNIT_NONE : RESUNIT_INCH);
     }
-    if (metadata->icc.size)
-        TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)metadata->icc.size, metadata->icc.bytes);
+    if (metadata->blocks[IO_ICC].size)
+        TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)metadata->blocks[IO_ICC].size,
+                     metadata->blocks[IO_ICC].bytes);
     return set_channels(tiff, picture);
 }
 
@@ -64,12 +66,12 @@ static bool write_pages(io_tiff_file *file, const io_picture *picture, io_encodi
     for (size_t page = 0; page < picture->pages; page++) {
         if (!set_tags(tiff, picture, encoding, strip_rows))
             return false;
-        if (page == 0 && picture->metadata.imagej.size)
-            TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, picture->metadata.imagej.bytes);
+        if (page == 0 && picture->metadata.blocks[IO_IMAGEJ].size)
+            TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, picture->metadata.blocks[IO_IMAGEJ].bytes);
         for (size_t top = 0; top < picture->height; top += strip_rows) {
             const size_t count = tf_min(strip_rows, picture->height - top) * row_samples;
             const size_t start = (page * picture->height + top) * row_samples;
-            io_pack(strip, encoding, io_picture_run(picture, start, 1), count);
+            io_pack(strip, &encoding, io_picture_run(picture, start, 1), count);
             file->next_strip = first + start * bytes;
             const tmsize_t written = TIFFWriteEncodedStrip(tiff, (uint32_t)(top / strip_rows),
                                                            strip, (tmsize_t)(count * bytes));
@@ -89,8 +91,8 @@ texfft_status io_tiff_write(const io_picture *picture, const io_sink *sink)
         return IO_REFUSE("TIFF holds at most 65535 channels, not %zu", picture->channels);
     const size_t row_bytes = picture->width * picture->channels * (size_t)sink->encoding.bits / 8;
     const size_t strip_rows = tf_min(STRIP_BYTES / (row_bytes + 1) + 1, picture->height);
-    const size_t page_bytes =
-        row_bytes * picture->height + picture->metadata.icc.size + 6 * picture->channels + 1024;
+    const size_t page_bytes = row_bytes * picture->height + picture->metadata.blocks[IO_ICC].size +
+                              6 * picture->channels + 1024;
     const bool big = page_bytes * picture->pages > UINT32_MAX / 100 * 99;
 
     io_tiff_file file = {.stream = sink->stream};

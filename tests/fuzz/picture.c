@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                      .fill_nan = true,
                                      .precision = size & 1 ? TEXFFT_DOUBLE : TEXFFT_SINGLE,
                                      .rgb = size & 2,
-                                     .keep_zero = size & 4,
+                                     .keep_doubles = size & 4,
                                      .warnings = &warnings};
     io_picture picture;
     if (io_picture_decode(&picture, data, size, "input", &options) != TEXFFT_OK) {
@@ -24,8 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < io_picture_samples(&picture); i++) {
         const double value = io_load(picture.data, picture.sample, i);
         REQUIRE(isfinite(value));
-        REQUIRE(picture.metadata.floating || picture.metadata.is_signed ||
-                (value >= 0 && value <= 1));
+        REQUIRE(picture.metadata.measured || picture.metadata.floating ||
+                picture.metadata.is_signed || (value >= 0 && value <= 1));
     }
     io_picture_free(&picture);
     return 0;

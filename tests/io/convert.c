@@ -21,7 +21,7 @@ static void set_option(job *work, const char *option)
     work->as_array |= strcmp(option, "array") == 0;
     work->as_float |= strcmp(option, "float") == 0;
     work->read.rgb |= strcmp(option, "rgb") == 0;
-    work->read.keep_zero |= strcmp(option, "keep_zero") == 0;
+    work->read.keep_doubles |= strcmp(option, "keep_doubles") == 0;
     if (strcmp(option, "double") == 0)
         work->read.precision = TEXFFT_DOUBLE;
     if (strncmp(option, "fill", 4) == 0) {

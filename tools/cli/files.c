@@ -33,8 +33,9 @@ texfft_status cli_read_picture(const cli_session *session, const char *path, boo
 {
     io_warnings warnings = {0};
     io_read_options options = args_read_options(&session->options->shared, &warnings);
-    options.keep_zero = weights;
     TF_TRY(io_picture_read(picture, path, &options));
+    if (weights)
+        TF_TRY(io_picture_convert(picture, IO_FLOAT32));
     cli_flush_warnings(path, &warnings);
     return cli_about(path,
                      cli_check_headroom(largest_sample(picture), picture->width * picture->height));

@@ -17,6 +17,7 @@ static inline imaging_picture common_page(const io_picture *picture, size_t page
         .channels = picture->channels,
         .sample = (imaging_sample)picture->sample,
         .alpha = picture->alpha,
+        .counts = picture->metadata.measured,
         .data = io_picture_page(picture, page),
     };
 }

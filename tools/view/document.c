@@ -160,7 +160,7 @@ texfft_status document_save(const view_document *document, const document_filter
     like.sample = io_stored_sample(&document->picture, path, options);
     like.pages = filter->pages;
     if (like.pages != document->picture.pages)
-        like.metadata.array.rank = 0;
+        like.metadata.axes.shape.rank = 0;
     TF_TRY(io_picture_create(&filtered, &like));
 
     imaging *gpu;

@@ -9,7 +9,7 @@ static texfft_status prepare(const cli_session *session, void *state)
 
 static bool is_picture(const io_picture *kernel)
 {
-    return kernel->metadata.bits > 0; /* A .npy file has none. */
+    return !kernel->metadata.measured || !kernel->metadata.floating;
 }
 
 static texfft_status convolve_page(cli_imaging *state, const cli_page *page)
