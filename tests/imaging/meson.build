@@ -33,6 +33,7 @@ each_wrapper = ['test_filter.Pixels', 'test_filter.Gains.test_mask_picture',
   'test_spectrum.Spectrum.test_each_part_is_centred_as_numpy']
 foreach case : [
   ['filter', '', ['test_filter']],
+  ['stored', '', ['test_stored']],
   ['stripes', '', ['test_stripes']],
   ['values', '', ['test_values']],
   ['convolve', '', ['test_convolve']],
