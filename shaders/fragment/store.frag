@@ -32,7 +32,7 @@ ivec4 stored_coordinates()
 vec4 group_value(int group, ivec3 at)
 {
 #if RESULT_TAPS
-    return tapped_result(ivec4(group, at)).xxyy * gain.x;
+    return tapped_result(ivec4(group, at), inner_product(ivec4(0, at), result_axis)).xxyy * gain.x;
 #elif REAL
     bool imaginary;
     vec4 value = source_value(packed_place(ivec4(group, at), imaginary));

@@ -14,11 +14,11 @@ int tap_index(vec4 tap)
 }
 
 #if RESULT_TAPS
-vec2 tapped_result(ivec4 at)
+// Result k of the line through `at`.
+vec2 tapped_result(ivec4 at, int k)
 {
-    int k = inner_product(at, result_axis);
     int spacing = inner_product(result_axis, source_stride);
-    int line = inner_product(at, source_stride) - k * spacing;
+    int line = inner_product(at, source_stride * (1 - result_axis));
     vec2 sum = vec2(0.0);
     for (int term = 0; term < RESULT_TAPS; term++) {
         vec4 tap = first_entry(k * RESULT_TAPS + term);
@@ -37,7 +37,9 @@ vec4 value_at(ivec4 at)
         vec4 tap = second_entry(j * INPUT_TAPS + term);
         ivec4 from = at + input_axis * (tap_index(tap) - j);
 #if RESULT_TAPS
-        sum += tapped_result(from).xxyy * tap.xyxy;
+        // All of a fragment's inputs share k. Written so, its taps are fetched only once.
+        int k = inner_product(coordinates(fragment_index()), result_axis);
+        sum += tapped_result(from, k).xxyy * tap.xyxy;
 #else
         sum += operand_value(from).xxzz * tap.xyxy;
 #endif
