@@ -112,7 +112,6 @@ static void bounds_are_those_promised(void **state)
         {"8 schedule=balanced", 5e-7},
         {"8 in=rg16f", 5e-7},
         {"8 out=rg16f", 5e-7},
-        {"8 in=srgb8_alpha8", 0x1p-8},
         {"dct1 17", 5e-7},
         {"dst1 16", 1e-6},
     };

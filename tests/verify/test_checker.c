@@ -144,6 +144,8 @@ static void wrong_values_are_caught(void **state)
     expect_caught(state, "8", NULL, 0, "run 1 is nan");
     expect_caught(state, "8", NULL, 1, "run 2 is nan");
     expect_caught(state, "8 norm=ortho out=rg8", write_first_texel, 0, "value [0][0][0]");
+    expect_caught(state, "8 in=srgb8_alpha8", add_constant, 0, "sRGB code 0 is read as 0.001");
+    expect_caught(state, "8 in=srgb8_alpha8", nudge_one_value, 1, "run 1");
     expect_caught(state, "8 in-place", NULL, 0, "above");
     expect_caught(state, "8 in.stride=2", use_input_gap, 0, "nan");
 }

@@ -38,9 +38,6 @@ double verify_bound(const texfft_plan_desc *desc)
         interpolated |= desc->schedule == TEXFFT_SCHEDULE_CLASSIC &&
                         desc->switch_stage[verify_desc_axis(desc, axis)] < tf_log2_ceil(length);
     }
-    /* The driver decodes sRGB, and need only tell its 8-bit codes apart. */
-    if (type_of(desc, VERIFY_INPUT) == VERIFY_SRGB8 || type_of(desc, VERIFY_KERNEL) == VERIFY_SRGB8)
-        return 0x1p-8;
     const double bound = desc->precision == TEXFFT_DOUBLE ? 5e-15
                          : interpolated                   ? 5e-6
                          : smooth                         ? 5e-7
@@ -139,6 +136,43 @@ static texfft_status compare(const verify_rig *rig, uint64_t seed, verify_result
     return status;
 }
 
+enum { SRGB_CODES = 256 };
+
+/* Drivers decode sRGB only roughly. So this reads every code through a plan that transforms
+ * nothing, and demands that each comes out nearer to its own value than to any other code's. */
+static texfft_status learn_srgb(texfft_context *context, texfft_engine engine,
+                                double decoded[SRGB_CODES])
+{
+    const texfft_plan_desc desc = {
+        .rank = 2,
+        .size = {16, SRGB_CODES / 16},
+        .skip = {true, true},
+        .kind = TEXFFT_DCT2,
+        .engine = engine,
+        .input = {.storage = TEXFFT_TEXTURE, .format = TEXFFT_SRGB8_ALPHA8},
+    };
+    double exact[SRGB_CODES];
+    for (int code = 0; code < SRGB_CODES; code++)
+        exact[code] = verify_load(&(uint8_t){(uint8_t)code}, VERIFY_SRGB8, 0);
+    verify_values input = verify_shape(&desc, VERIFY_INPUT), output = input;
+    input.numbers = exact;
+    output.numbers = decoded;
+    verify_rig rig;
+    texfft_status status = verify_rig_create(&rig, context, &desc, false);
+    if (status == TEXFFT_OK)
+        status = verify_rig_run(&rig, &input, NULL, &output);
+    verify_rig_destroy(&rig);
+    TF_TRY(status);
+    for (int code = 0; code < SRGB_CODES; code++) {
+        uint8_t nearest = 0;
+        verify_store(&nearest, VERIFY_SRGB8, 0, decoded[code]);
+        if (nearest != code || decoded[code] < 0)
+            return TF_FAIL(TEXFFT_ERROR_DRIVER, "sRGB code %d is read as %g, not %g", code,
+                           decoded[code], exact[code]);
+    }
+    return TEXFFT_OK;
+}
+
 /* Why the device cannot be asked to run a plan, or null. */
 static const char *find_lack(const texfft_device_info *device, const texfft_plan_desc *desc)
 {
@@ -190,6 +224,12 @@ static void check_in(texfft_context *context, const verify_case *test, verify_re
     if (rig.plan) {
         result->engine = texfft_plan_describe(rig.plan)->engine;
         tf_text_add(&result->description, texfft_plan_describe(rig.plan)->description);
+    }
+    double srgb[SRGB_CODES] = {0};
+    if (status == TEXFFT_OK && (type_of(&test->plan, VERIFY_INPUT) == VERIFY_SRGB8 ||
+                                type_of(&test->plan, VERIFY_KERNEL) == VERIFY_SRGB8)) {
+        status = learn_srgb(context, result->engine, srgb);
+        rig.srgb = srgb;
     }
     if (status == TEXFFT_OK)
         status = compare(&rig, test->seed, result);

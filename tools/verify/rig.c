@@ -56,7 +56,7 @@ void verify_rig_destroy(verify_rig *rig)
 
 typedef enum action { POISON, SCATTER, GATHER_BEFORE, GATHER_AFTER, FORGIVE } action;
 
-static void act(action what, const verify_object *object, size_t stored,
+static void act(const verify_rig *rig, action what, const verify_object *object, size_t stored,
                 const verify_values *values, size_t dense)
 {
     if (what == FORGIVE) {
@@ -65,6 +65,9 @@ static void act(action what, const verify_object *object, size_t stored,
     } else if (what == POISON || what == SCATTER) {
         verify_store(object->before, object->type, stored,
                      what == POISON ? NAN : (double)verify_get(values, dense));
+    } else if (what == GATHER_BEFORE && rig->srgb && object->type == VERIFY_SRGB8 &&
+               stored % 4 < 3) {
+        verify_set(values, dense, rig->srgb[((const uint8_t *)object->before)[stored]]);
     } else {
         const void *copy = what == GATHER_BEFORE ? object->before : object->after;
         verify_set(values, dense, verify_load(copy, object->type, stored));
@@ -85,7 +88,7 @@ static void walk(const verify_rig *rig, verify_role role, action what, const ver
         verify_map_row(&map, row, &stored, &dense);
         for (size_t k = 0; k < map.extent[2]; k++)
             for (size_t part = 0; part < parts; part++)
-                act(what, object, stored + verify_map_index(&map, 2, k) * map.stride[2] + part,
+                act(rig, what, object, stored + verify_map_index(&map, 2, k) * map.stride[2] + part,
                     values, dense++);
     }
 }

@@ -9,6 +9,7 @@ typedef struct verify_rig {
     bool atlas;
     texfft_plan *plan;
     verify_object objects[VERIFY_OUTPUT + 1]; /* By role. In one storage, the input's is unused. */
+    const double *srgb; /* What the driver reads each sRGB code as. Null means the exact value. */
 } verify_rig;
 
 /* Destroy accepts a failed or zeroed rig. */
