@@ -6,7 +6,7 @@ project('texfft', 'c',
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-  '-D_XOPEN_SOURCE=700',
+  host_machine.system() == 'windows' ? '-D_USE_MATH_DEFINES' : '-D_XOPEN_SOURCE=700',
   '-DGLEW_NO_GLU',
   '-DTEXFFT_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments(
@@ -15,7 +15,6 @@ add_project_arguments(
   language: 'c')
 
 math_dep = cc.find_library('m', required: false)
-threads_dep = dependency('threads')
 
 # embed.process('a.glsl') makes "a.glsl.h", which defines embedded_a_glsl[].
 embed = generator(executable('embed', 'tools/embed/embed.c', native: true),

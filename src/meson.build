@@ -2,7 +2,6 @@ library_sources = files(
   'base/copier.c',
   'base/error.c',
   'base/parallel.c',
-  'base/system_posix.c',
   'base/text.c',
   'math/cosine.c',
   'math/integer.c',
@@ -12,27 +11,54 @@ library_sources = files(
   'math/twiddle.c',
   'math/window.c',
 )
+# Each system has its own file behind base/system.h, and behind gl/native/native.h.
+system = host_machine.system()
+library_sources += files(
+  system == 'windows' ? 'base/system_windows.c' : 'base/system_posix.c',
+  'gl/native/@0@.c'.format(
+    {'windows': 'wgl', 'darwin': 'cgl', 'emscripten': 'webgl'}.get(system, 'egl')))
 subdir('gl')
 subdir('fragment')
 subdir('compute')
 subdir('api')
 
 library_includes = include_directories('.', 'include')
-library_deps = [cc.find_library('dl', required: false), math_dep, threads_dep]
+library_args = get_option('egl').disabled() ? ['-DTEXFFT_NO_EGL'] : []
+if system == 'windows'
+  library_deps = [cc.find_library('gdi32'), cc.find_library('user32')]
+elif system == 'emscripten'
+  library_deps = [declare_dependency(link_args: '-sMAX_WEBGL_VERSION=2')]
+else
+  library_deps = [cc.find_library('dl', required: false), math_dep, dependency('threads')]
+endif
 
-export_args = cc.get_supported_link_arguments(
-  '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map')
-
-install_library = not get_option('wheel')
-libtexfft = both_libraries('texfft', library_sources,
-  c_args: get_option('egl').disabled() ? ['-DTEXFFT_NO_EGL'] : [],
-  include_directories: library_includes,
-  dependencies: library_deps,
-  gnu_symbol_visibility: 'hidden',
-  link_args: export_args,
-  link_depends: 'exports.map',
-  version: meson.project_version(),
-  install: install_library)
+install_library = not get_option('wheel') and not meson.is_subproject()
+library_settings = {
+  'include_directories': library_includes,
+  'dependencies': library_deps,
+  'gnu_symbol_visibility': 'hidden',
+  'install': install_library,
+}
+if system == 'emscripten'
+  static_texfft = static_library('texfft', library_sources, kwargs: library_settings)
+  libtexfft = static_texfft
+elif system == 'windows'
+  # The DLL's objects export their functions, which a program that links statically must not.
+  static_texfft = static_library('texfft', library_sources, kwargs: library_settings)
+  libtexfft = shared_library('texfft', library_sources,
+    c_args: '-DTEXFFT_BUILDING_DLL',
+    kwargs: library_settings)
+else
+  export_args = cc.get_supported_link_arguments(
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map')
+  libtexfft = both_libraries('texfft', library_sources,
+    c_args: library_args,
+    link_args: export_args,
+    link_depends: 'exports.map',
+    version: meson.project_version(),
+    kwargs: library_settings)
+  static_texfft = libtexfft.get_static_lib()
+endif
 if install_library
   install_headers('include/texfft.h')
   import('pkgconfig').generate(libtexfft,
@@ -41,12 +67,12 @@ endif
 
 # The public library, as its users see it.
 texfft_dep = declare_dependency(
-  link_with: get_option('default_library') == 'static' ? libtexfft.get_static_lib() : libtexfft,
+  link_with: get_option('default_library') == 'static' ? static_texfft : libtexfft,
   include_directories: 'include')
 meson.override_dependency('texfft', texfft_dep)
 
 # The same code with its inner layers visible, for the programs and the tests.
 internal_dep = declare_dependency(
-  link_with: libtexfft.get_static_lib(),
+  link_with: static_texfft,
   include_directories: library_includes,
   dependencies: library_deps)

@@ -2,6 +2,7 @@
 #include "api/operand.h"
 
 #include "base/error.h"
+#include "gl/probe.h"
 #include "gl/texture.h"
 #include "math/integer.h"
 
@@ -51,7 +52,7 @@ static texfft_status check_buffer(const tf_device *device, const tf_endpoint *en
         return TF_INVALID("the %s, %u, is not a buffer of the current OpenGL context", name,
                           buffer);
     TF_TRY(check_size(endpoint, (size_t)buffer_value(device, buffer, GL_BUFFER_SIZE)));
-    if (buffer_value(device, buffer, GL_BUFFER_MAPPED) &&
+    if (!device->web && buffer_value(device, buffer, GL_BUFFER_MAPPED) &&
         !(buffer_value(device, buffer, GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT))
         return TF_INVALID("the %s buffer is mapped, and not persistently", name);
     return TEXFFT_OK;
@@ -81,13 +82,33 @@ static bool examine_level(const tf_device *device, const tf_texture_kind *kind, 
     gl->GetIntegerv(kind->binding, &previous);
     gl->BindTexture(kind->target, texture);
     gl->GetIntegerv(kind->binding, &bound);
-    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_WIDTH, &facts->size[0]);
-    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_HEIGHT, &facts->size[1]);
-    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_DEPTH, &facts->size[2]);
-    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_INTERNAL_FORMAT, &facts->internal);
-    gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_RED_SIZE, &facts->red_bits);
+    if (device->texture_queries) {
+        gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_WIDTH, &facts->size[0]);
+        gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_HEIGHT, &facts->size[1]);
+        gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_DEPTH, &facts->size[2]);
+        gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_INTERNAL_FORMAT,
+                                   &facts->internal);
+        gl->GetTexLevelParameteriv(kind->target, level, GL_TEXTURE_RED_SIZE, &facts->red_bits);
+    }
     gl->BindTexture(kind->target, (GLuint)previous);
     return (GLuint)bound == texture;
+}
+
+/* OpenGL ES 3.0 tells only whether a level is large enough, so its size counts as just that. */
+static texfft_status probe_level(const tf_device *device, const tf_endpoint *endpoint,
+                                 GLuint texture, level_facts *facts)
+{
+    const tf_array *array = &endpoint->array;
+    const tf_probe probe = tf_texture_probe(device, array, texture);
+    const size_t size[] = {tf_array_right(array), tf_array_bottom(array), tf_array_back(array)};
+    if (!probe.fits)
+        return TF_INVALID("the %s texture is too small: the plan needs %zux%zux%zu at level %d",
+                          tf_role_name(endpoint->role), size[0], size[1], size[2], array->level);
+    if (probe.exists)
+        *facts = (level_facts){{(GLint)size[0], (GLint)size[1], (GLint)size[2]},
+                               (GLint)probe.internal,
+                               probe.internal == GL_RGB8 || probe.internal == GL_SRGB8 ? 8 : 0};
+    return TEXFFT_OK;
 }
 
 static bool has_format(const tf_endpoint *endpoint, const level_facts *facts)
@@ -118,6 +139,8 @@ static texfft_status check_texture(const tf_device *device, const tf_endpoint *e
     if (!examine_level(device, kind, texture, array->level, &facts))
         return TF_INVALID("the %s, %u, is not %s of the current OpenGL context", name, texture,
                           kind->name);
+    if (!device->texture_queries)
+        TF_TRY(probe_level(device, endpoint, texture, &facts));
     if (facts.size[0] == 0)
         return TF_INVALID("the %s texture has no level %d", name, array->level);
     if ((size_t)facts.size[0] < tf_array_right(array) ||
@@ -186,7 +209,7 @@ texfft_status tf_operands_check_levels(const tf_device *device, const tf_endpoin
                                        texfft_data a_data, const tf_endpoint *b, texfft_data b_data)
 {
     if (!tf_is_texture(&a->array) || a->storage != b->storage || a_data.name != b_data.name ||
-        a->array.level >= b->array.level)
+        a->array.level >= b->array.level || !device->texture_queries)
         return TEXFFT_OK;
     const tf_texture_kind *kind = tf_texture_kind_of(&a->array);
     level_facts above;

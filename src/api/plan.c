@@ -81,20 +81,22 @@ static texfft_status make_host_buffer(texfft_plan *plan, tf_role role)
     return tf_transfer_reserve(device, bytes);
 }
 
-static texfft_status choose_engine(const texfft_device_info *device, const texfft_plan_desc *desc,
+static texfft_status choose_engine(const tf_device *device, const texfft_plan_desc *desc,
                                    texfft_engine *engine)
 {
-    const int version = device->limits.gl_version;
+    const texfft_device_info *info = &device->info;
+    const int version = info->limits.gl_version;
     *engine = desc->engine;
     if (*engine == TEXFFT_ENGINE_AUTO)
-        *engine = desc->precision == TEXFFT_DOUBLE && device->compute &&
+        *engine = desc->precision == TEXFFT_DOUBLE && info->compute &&
                           desc->schedule == TEXFFT_SCHEDULE_FAST
                       ? TEXFFT_ENGINE_COMPUTE
-                      : tf_faster_engine(device, desc->schedule);
-    if (*engine == TEXFFT_ENGINE_COMPUTE && !device->compute)
-        return TF_UNSUPPORTED("engine is the compute engine, which needs OpenGL 4.3, not %d.%d",
-                              version / 10, version % 10);
-    if (desc->precision == TEXFFT_DOUBLE && !device->double_precision)
+                      : tf_faster_engine(info, desc->schedule);
+    if (desc->precision == TEXFFT_DOUBLE && info->es)
+        return TF_UNSUPPORTED("precision is double, which OpenGL ES and WebGL lack");
+    if (*engine == TEXFFT_ENGINE_COMPUTE)
+        TF_TRY(tf_check_compute(device));
+    if (desc->precision == TEXFFT_DOUBLE && !info->double_precision)
         return TF_UNSUPPORTED(
             "precision is double, which needs the compute engine and so OpenGL 4.3, "
             "not %d.%d",
@@ -203,7 +205,7 @@ static texfft_status build(texfft_plan *plan, const texfft_plan_desc *desc, tf_e
         if (has_role(plan, role))
             TF_TRY(open_endpoint(plan, desc, role));
     texfft_engine engine = TEXFFT_ENGINE_AUTO;
-    TF_TRY(choose_engine(&device->info, desc, &engine));
+    TF_TRY(choose_engine(device, desc, &engine));
     const bool may_fall_back = desc->engine == TEXFFT_ENGINE_AUTO && device->info.compute &&
                                desc->precision == TEXFFT_SINGLE &&
                                desc->schedule == TEXFFT_SCHEDULE_FAST;

@@ -3,7 +3,10 @@
 
 #include "texfft.h"
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define TF_PRINTF(format_index)                                                                    \
+    __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define TF_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define TF_PRINTF(format_index)

@@ -61,7 +61,7 @@ static texfft_status create_program(tf_device *device, tf_method method, tf_stag
     program->spacing_log2 = gl->GetUniformLocation(program->name, "spacing_log2");
     program->size = gl->GetUniformLocation(program->name, "size");
     program->direction = gl->GetUniformLocation(program->name, "direction");
-    program->angle_step = gl->GetUniformLocation(program->name, "angle_step");
+    program->turn_step = gl->GetUniformLocation(program->name, "turn_step");
     program->scale = gl->GetUniformLocation(program->name, "scale");
     return TEXFFT_OK;
 }
@@ -114,7 +114,7 @@ void tf_classic_draw(const tf_gl *gl, const tf_classic *classic, const tf_fragme
         /* One quad for each half of each block: many thin ones early, and few wide ones late. */
         const int quads = (along_x ? width : height) >> (stage->spacing_log2 + stage->index);
         gl->Uniform2i(program->size, width, height);
-        gl->Uniform1f(program->angle_step, direction * (float)ldexp(-M_PI, -stage->index));
+        gl->Uniform1f(program->turn_step, direction * (float)ldexp(-0.5, -stage->index));
         gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, quads);
     }
 }

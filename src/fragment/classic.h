@@ -13,7 +13,7 @@ typedef enum tf_method { TF_LOOKUP, TF_INTERPOLATED, TF_METHODS } tf_method;
 /* A method's program, and the places of its uniforms. */
 typedef struct tf_stage_program {
     GLuint name;
-    GLint stage, stages, along, spacing_log2, size, direction, angle_step, scale;
+    GLint stage, stages, along, spacing_log2, size, direction, turn_step, scale;
 } tf_stage_program;
 
 typedef struct tf_classic {

@@ -1,6 +1,7 @@
 /* Queues a plan's passes. Each reads what the one before it drew: the ping-pong. */
 #include "fragment/plan.h"
 
+#include "gl/pixels.h"
 #include "gl/texture.h"
 
 /* Pixel transfers take an offset into the bound buffer in place of a pointer. */
@@ -29,21 +30,18 @@ static void copy_buffer_to_sheet(const tf_gl *gl, const tf_operand *operand, GLu
 }
 
 /* The store's draws have a framebuffer for each layer of the sheet. */
-static void copy_sheet_to_buffer(const tf_gl *gl, const tf_operand *operand, const tf_draw *layers,
-                                 GLuint buffer)
+static void copy_sheet_to_buffer(const tf_device *device, const tf_operand *operand,
+                                 const tf_draw *layers, GLuint buffer)
 {
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    const bool real = operand->array.real;
     for (int first = 0; first < operand->sheet.shape.count;) {
         const tf_rectangle part = tf_sheet_rectangle(&operand->sheet, first);
-        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, layers[part.layer].framebuffer);
-        gl->PixelStorei(GL_PACK_ROW_LENGTH, part.pitch);
-        gl->ReadPixels(part.x, part.y, part.width, part.height,
-                       operand->array.real ? GL_RED : GL_RG, GL_FLOAT,
-                       buffer_offset(operand, part));
+        device->gl.BindFramebuffer(GL_READ_FRAMEBUFFER, layers[part.layer].framebuffer);
+        tf_pixels_to_buffer(device, (tf_pixel_rectangle){part.x, part.y, part.width, part.height},
+                            real ? 1 : 2, buffer, part.offset * tf_value_bytes(real, false),
+                            part.pitch);
         first += part.width * part.height;
     }
-    gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
 }
 
 /* One pass on its way into the caller's texture. */
@@ -128,7 +126,7 @@ static void run_pass(const tf_fragment_plan *plan, int index, tf_operands operan
     }
 
     if (pass->kind == TF_PASS_STORE && pass->operand.staged)
-        copy_sheet_to_buffer(gl, &pass->operand, objects->draws, operands.output);
+        copy_sheet_to_buffer(plan->device, &pass->operand, objects->draws, operands.output);
     else if (pass->kind == TF_PASS_STORE)
         tf_texture_draw(plan->device, &pass->operand.array, operands.output,
                         plan->output_framebuffer, draw_store, &(last_pass){plan, index, 0});

@@ -25,8 +25,6 @@
 #include "tables.glsl.h"
 #include "taps.glsl.h"
 
-static const char version_line[] = "#version 330 core\n";
-
 enum { MOST_FILES = 4 };
 
 /* What each kind adds to lanes.glsl, pages.glsl and tables.glsl. */
@@ -55,9 +53,7 @@ static const struct {
 static tf_program_source start(const char *vertex_file)
 {
     tf_program_source source = {0};
-    tf_text_add(&source.vertex, version_line);
     tf_text_add(&source.vertex, vertex_file);
-    tf_text_add(&source.fragment, version_line);
     return source;
 }
 

@@ -24,6 +24,13 @@ static texfft_status build(tf_device *device, const texfft_context_desc *desc, b
         tf_device_has_extension(device, "GL_KHR_parallel_shader_compile"))
         gl->MaxShaderCompilerThreadsKHR(UINT32_MAX); /* As many as the driver sees fit. */
 
+    if (device->info.es) {
+        device->bounce = malloc(TF_BOUNCE_BYTES);
+        if (!device->bounce)
+            return TF_OUT_OF_MEMORY();
+    }
+    if (!device->texture_queries)
+        gl->GenFramebuffers(1, &device->probe_framebuffer);
     gl->GenVertexArrays(1, &device->empty_vertex_array);
     gl->GenSamplers(1, &device->nearest_sampler);
     if (!device->empty_vertex_array || !device->nearest_sampler)
@@ -60,5 +67,8 @@ void tf_device_destroy(tf_device *device)
         gl->DeleteSamplers(1, &device->nearest_sampler);
     if (device->empty_vertex_array)
         gl->DeleteVertexArrays(1, &device->empty_vertex_array);
+    if (device->probe_framebuffer)
+        gl->DeleteFramebuffers(1, &device->probe_framebuffer);
+    free(device->bounce);
     free(device);
 }

@@ -218,7 +218,8 @@ static void read_features(tf_device *device, tf_gl_lookup lookup)
     const texfft_device_info *info = &device->info;
     const examination allowed = {device, lookup, info->limits.gl_version, device->extensions};
     device->buffer_storage = has(&allowed, &buffer_storage);
-    device->norm16 = has(&allowed, &norm16);
+    /* A format is the host's choice, so it counts even where extensions are not wanted. */
+    device->norm16 = has(&(examination){device, lookup, device->driver.version, true}, &norm16);
     device->timers = has(&allowed, &timers);
     device->texture_queries = info->limits.gl_version > 30;
     device->program_binaries =

@@ -18,6 +18,8 @@ typedef struct tf_driver {
     int storage_bindings, viewports, draw_buffers, clip_distances;
 } tf_driver;
 
+enum { TF_BOUNCE_BYTES = 4 << 20 };
+
 typedef struct tf_device {
     tf_gl gl;
     texfft_device_info info;  /* Already lowered by the context descriptor. */
@@ -36,6 +38,8 @@ typedef struct tf_device {
     tf_driver driver;
     GLuint nearest_sampler; /* Makes any texture complete for texelFetch. */
     GLuint empty_vertex_array;
+    GLuint probe_framebuffer; /* Only without texture_queries. */
+    void *bounce; /* Only on ES: TF_BOUNCE_BYTES of host memory, for what it cannot copy itself. */
     struct tf_program *programs;
     struct tf_cache *cache; /* Null unless the caller asked for one. */
     struct tf_scratch *scratch;

@@ -11,6 +11,13 @@ bool tf_gl_load_one(void *field, tf_gl_lookup lookup, const char *name)
     return address != NULL;
 }
 
+void *tf_gl_address(tf_gl_function function)
+{
+    void *address;
+    memcpy(&address, &function, sizeof address);
+    return address;
+}
+
 const char *tf_gl_load(tf_gl *gl, tf_gl_lookup lookup)
 {
     const char *missing = NULL;

@@ -191,6 +191,10 @@ typedef struct tf_gl {
 
 typedef void *(*tf_gl_lookup)(const char *name);
 
+/* A function's address, in the form that a lookup gives. */
+typedef void (*tf_gl_function)(void);
+void *tf_gl_address(tf_gl_function function);
+
 /* Fills the table. The result is the name of a common function that was not found, or null. */
 const char *tf_gl_load(tf_gl *gl, tf_gl_lookup lookup);
 

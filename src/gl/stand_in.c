@@ -8,20 +8,17 @@
 
 static texfft_status acquire_program(tf_device *device, const tf_array *output, GLuint *program)
 {
-    tf_text vertex = {0};
     tf_text fragment = {0};
-    tf_text_printf(&vertex, "#version 330 core\n%s", embedded_cover_vert);
-    tf_text_printf(&fragment, "#version 330 core\n#define SAMPLER %s\n#define LAYERED %d\n",
+    tf_text_printf(&fragment, "#define SAMPLER %s\n#define LAYERED %d\n",
                    tf_texture_kind_of(output)->sampler, tf_has_layers(output));
     tf_format_add_storable(&fragment, output->format);
     tf_text_add(&fragment, embedded_stand_in_frag);
-    const tf_sources sources = {.vertex = vertex.data, .fragment = fragment.data};
+    const tf_sources sources = {.vertex = embedded_cover_vert, .fragment = fragment.data};
     texfft_status status;
-    if (vertex.failed || fragment.failed)
+    if (fragment.failed)
         status = TF_OUT_OF_MEMORY();
     else
         status = tf_program_acquire(device, sources, program);
-    tf_text_free(&vertex);
     tf_text_free(&fragment);
     return status;
 }

@@ -104,7 +104,7 @@ texfft_status tf_texture_create(const tf_device *device, texfft_format format, s
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)found->internal, (GLsizei)width, (GLsizei)height, 0,
-                   tf_format_layout(found), GL_FLOAT, texels);
+                   tf_format_layout(found), texels ? GL_FLOAT : found->type, texels);
     gl->BindTexture(GL_TEXTURE_2D, (GLuint)previous);
 
     char doing[96];

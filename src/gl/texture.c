@@ -24,6 +24,9 @@ texfft_status tf_texture_check_size(const tf_device *device, const tf_array *arr
     const size_t side = (solid ? device->volume_side : device->info.limits.texture_side);
     const size_t level_side = side >> array->level;
     const size_t depth = solid ? level_side : device->array_layers;
+    if (!device->norm16 && tf_format_find(array->format)->type == GL_UNSIGNED_SHORT)
+        return TF_UNSUPPORTED("%s.format is %s, which OpenGL ES has only with EXT_texture_norm16",
+                              name, tf_format_find(array->format)->gl_name);
     if (tf_array_right(array) > level_side || tf_array_bottom(array) > level_side)
         return TF_UNSUPPORTED("the %s needs a texture of %zux%zu at level %d, but %s is %zu", name,
                               tf_array_right(array), tf_array_bottom(array), array->level,
@@ -81,7 +84,7 @@ texfft_status tf_texture_create_for(const tf_device *device, const tf_array *arr
 /* OpenGL ES stores to few formats, never to a mutable texture, and cannot keep a channel. */
 bool tf_texture_is_storable(const tf_device *device, const tf_array *array)
 {
-    return tf_format_find(array->format)->qualifier && device->driver.images;
+    return tf_format_find(array->format)->qualifier && device->driver.images && !device->info.es;
 }
 
 static void attach(const tf_gl *gl, const tf_array *array, GLuint texture, int slice)
@@ -160,7 +163,8 @@ void tf_texture_draw(const tf_device *device, const tf_array *array, GLuint text
                      GLuint framebuffer, tf_texture_drawer *draw, const void *user)
 {
     const tf_gl *gl = &device->gl;
-    const bool encodes = array->format == TEXFFT_SRGB8_ALPHA8;
+    /* OpenGL ES always encodes, and has no switch. */
+    const bool encodes = !device->info.es && array->format == TEXFFT_SRGB8_ALPHA8;
     const size_t slices = tf_ceil_div(array->batch, array->per_texel) * array->extent[0];
     const size_t full_slices = array->batch / array->per_texel * array->extent[0];
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);

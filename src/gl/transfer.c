@@ -1,7 +1,8 @@
 /* Host transfers, by the first way that applies:
  *   pinned  the host memory is a buffer already, and the GPU copies it;
  *   staged  the CPU fills or empties one chunk of a mapped ring while the GPU moves the others;
- *   mapped  before OpenGL 4.4, the driver maps the buffer itself. */
+ *   mapped  before OpenGL 4.4, the driver maps the buffer itself;
+ *   called  WebGL maps nothing, so each piece goes through a call. */
 #include "gl/transfer.h"
 
 #include "base/system.h"
@@ -53,11 +54,28 @@ texfft_status tf_fence_place(const tf_device *device, GLsync *fence)
     return TF_FAIL(TEXFFT_ERROR_OUT_OF_MEMORY, "OpenGL could not create a fence");
 }
 
+/* A page's fences signal only after it has returned to the browser, so a wait cannot use them. */
+static texfft_status pass_web_fence(const tf_device *device, GLsync *fence, bool wait)
+{
+    GLint state = 0;
+    if (wait)
+        device->gl.Finish();
+    else
+        device->gl.GetSynciv(*fence, GL_SYNC_STATUS, 1, NULL, &state);
+    const texfft_status status = tf_device_check_reset(device);
+    if (status == TEXFFT_OK && !wait && state != GL_SIGNALED)
+        return TEXFFT_PENDING;
+    tf_fence_clear(&device->gl, fence);
+    return status;
+}
+
 texfft_status tf_fence_pass(const tf_device *device, GLsync *fence, bool wait)
 {
     const tf_gl *gl = &device->gl;
     if (!*fence)
         return TEXFFT_OK;
+    if (device->web)
+        return pass_web_fence(device, fence, wait);
     const GLuint64 second = 1000000000;
     GLenum result = gl->ClientWaitSync(*fence, 0, 0);
     texfft_status status = TEXFFT_OK;
@@ -146,12 +164,34 @@ static texfft_status wait_for_gpu(const tf_device *device)
     return tf_fence_pass(device, &fence, true);
 }
 
+static texfft_status copy_called(const tf_device *device, size_t offset, const tf_region *region,
+                                 bool to_region)
+{
+    const size_t bytes = tf_region_bytes(region);
+    const bool packed = region->levels == 0;
+    char *memory = packed ? region->start : device->bounce;
+    for (size_t first = 0, count; first < bytes; first += count) {
+        count = packed ? bytes : tf_min(bytes - first, TF_BOUNCE_BYTES);
+        if (to_region)
+            device->gl.GetBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)(offset + first),
+                                        (GLsizeiptr)count, memory);
+        if (!packed)
+            tf_copier_run(NULL, (tf_copy){region, first, count, memory, to_region});
+        if (!to_region)
+            device->gl.BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)(offset + first),
+                                     (GLsizeiptr)count, memory);
+    }
+    return tf_device_check_reset(device);
+}
+
 static texfft_status copy_mapped(const tf_device *device, GLuint buffer, size_t offset,
                                  const tf_region *region, bool to_region)
 {
     const tf_gl *gl = &device->gl;
     const size_t bytes = tf_region_bytes(region);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    if (device->web)
+        return copy_called(device, offset, region, to_region);
     char *memory = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes,
                                       to_region ? GL_MAP_READ_BIT
                                                 : GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT);

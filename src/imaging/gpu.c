@@ -13,18 +13,18 @@ texfft_status imaging_create(imaging **gpu, texfft_context *context, const imagi
     *gpu = NULL;
     imaging_desc chosen = desc ? *desc : (imaging_desc){0};
     const texfft_device_info *info = texfft_context_device(context);
-    if (chosen.engine == TEXFFT_ENGINE_COMPUTE && !info->compute)
-        return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED,
-                       "the compute engine needs OpenGL 4.3, but this device has %d.%d",
-                       info->limits.gl_version / 10, info->limits.gl_version % 10);
+    if (chosen.engine == TEXFFT_ENGINE_COMPUTE)
+        TF_TRY(tf_check_compute(tf_context_device(context)));
+    /* OpenGL ES stores to few formats, so there each compute transform needs a copy as well. */
     if (chosen.engine == TEXFFT_ENGINE_AUTO)
-        chosen.engine = tf_faster_engine(info, chosen.schedule);
+        chosen.engine = info->es ? TEXFFT_ENGINE_FRAGMENT : tf_faster_engine(info, chosen.schedule);
     imaging *made = calloc(1, sizeof *made);
     if (!made)
         return TF_OUT_OF_MEMORY();
     made->context = context;
     made->device = tf_context_device(context);
     made->desc = chosen;
+    made->dispatches = chosen.engine == TEXFFT_ENGINE_COMPUTE && !info->es;
     made->device->gl.GenFramebuffers(1, &made->framebuffer);
     *gpu = made;
     return TEXFFT_OK;
@@ -62,7 +62,7 @@ void imaging_set_progress(imaging *gpu, imaging_progress *progress, void *user)
 void imaging_begin(imaging *gpu)
 {
     const unsigned compute_only = TF_STATE_COMPUTE | TF_STATE_IMAGES;
-    const bool compute = gpu->desc.engine == TEXFFT_ENGINE_COMPUTE;
+    const bool compute = gpu->dispatches;
     tf_state_enter(gpu->device, TF_STATE_ALL & ~(compute ? TF_STATE_DRAW : compute_only),
                    &gpu->host_state);
     /* The host may still be drawing from a plane, and a store waits for that only after a barrier.
@@ -156,7 +156,7 @@ static texfft_status create_texture(const tf_device *device, imaging_plane *plan
     gl->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl->TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format->internal, (GLsizei)width, (GLsizei)height,
-                   plane->layers, 0, tf_format_layout(format), GL_FLOAT, NULL);
+                   plane->layers, 0, tf_format_layout(format), format->type, NULL);
     const texfft_status status = tf_device_check(device, "allocating a volume");
     if (status != TEXFFT_OK) {
         gl->DeleteTextures(1, &plane->name);
@@ -167,6 +167,9 @@ static texfft_status create_texture(const tf_device *device, imaging_plane *plan
 
 imaging_plane imaging_take_layers(imaging *gpu, texfft_format format, imaging_size size, int layers)
 {
+    /* Few OpenGL ES drivers have textures of 16-bit integers. */
+    if (gpu->device->info.es && format >= TEXFFT_R16 && format <= TEXFFT_RGBA16)
+        format += TEXFFT_R32F - TEXFFT_R16;
     imaging_plane plane = {.format = format, .size = size, .layers = layers};
     if (!imaging_ok(gpu))
         return plane;

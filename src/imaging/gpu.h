@@ -58,6 +58,7 @@ struct imaging {
     texfft_context *context;
     tf_device *device;
     imaging_desc desc; /* With the engine decided. */
+    bool dispatches;   /* Passes are compute shaders, and not draws. */
     texfft_status status;
     tf_state host_state;
     uint64_t job, plan_uses;

@@ -26,9 +26,8 @@ static bool reads_layers(const imaging_uniform *uniform)
 static texfft_status build(const imaging *gpu, imaging_program *program,
                            const imaging_uniform *uniforms)
 {
-    const bool compute = gpu->desc.engine == TEXFFT_ENGINE_COMPUTE;
-    tf_text main = {0}, vertex = {0};
-    tf_text_printf(&main, "#version %d core\n", compute ? 430 : 330);
+    const bool compute = gpu->dispatches;
+    tf_text main = {0};
     if (program->merge != TEXFFT_FORMAT_DEFAULT)
         tf_text_printf(&main, "#define MERGE %s\n", tf_format_find(program->merge)->qualifier);
     for (const imaging_uniform *option = uniforms; option->type != IMAGING_END; option++)
@@ -38,16 +37,15 @@ static texfft_status build(const imaging *gpu, imaging_program *program,
     tf_text_add(&main, embedded_common_glsl);
     tf_text_add(&main, program->operation);
     tf_text_add(&main, compute ? embedded_pass_comp : embedded_pass_frag);
-    tf_text_printf(&vertex, "#version 330 core\n%s", embedded_pass_vert);
-    const tf_sources sources = compute ? (tf_sources){.compute = main.data}
-                                       : (tf_sources){.vertex = vertex.data, .fragment = main.data};
+    const tf_sources sources =
+        compute ? (tf_sources){.compute = main.data}
+                : (tf_sources){.vertex = embedded_pass_vert, .fragment = main.data};
     texfft_status status;
-    if (main.failed || vertex.failed)
+    if (main.failed)
         status = TF_OUT_OF_MEMORY();
     else
         status = tf_program_acquire(gpu->device, sources, &program->name);
     tf_text_free(&main);
-    tf_text_free(&vertex);
     return status;
 }
 
@@ -154,7 +152,7 @@ void imaging_merge(imaging *gpu, const char *operation, imaging_plane target, in
         return;
     if (tf_format_find(target.format)->channels == 1)
         channel = ALL_CHANNELS;
-    const bool compute = gpu->desc.engine == TEXFFT_ENGINE_COMPUTE;
+    const bool compute = gpu->dispatches;
     const GLuint program = find_program(
         gpu, operation, compute && channel != ALL_CHANNELS ? target.format : TEXFFT_FORMAT_DEFAULT,
         uniforms);

@@ -3,6 +3,7 @@
  * its glReadPixels of a large float picture stalls. */
 #include "imaging/gpu.h"
 
+#include "gl/pixels.h"
 #include "gl/storage.h"
 #include "gl/transfer.h"
 
@@ -31,11 +32,34 @@ static void move_plane(const tf_gl *gl, imaging_plane plane, imaging_texels texe
         gl->GetTexImage(GL_TEXTURE_2D, 0, layout, type, place);
 }
 
+static void move_on_es(const imaging *gpu, imaging_plane plane, imaging_texels texels, bool write)
+{
+    const tf_gl *gl = &gpu->device->gl;
+    const tf_format *format = tf_format_find(plane.format);
+    const tf_pixel_rectangle all = {0, 0, plane.size.width, plane.size.height};
+    const tf_host_pixels host = {texels.data, types[texels.sample], texels.channels,
+                                 texels.pixel_samples};
+    if (write) {
+        gl->BindTexture(GL_TEXTURE_2D, plane.name);
+        tf_pixels_write(gpu->device, GL_TEXTURE_2D, format, all, 0, host);
+        return;
+    }
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, gpu->framebuffer);
+    gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, plane.name,
+                             0);
+    tf_pixels_read(gpu->device, format, all, host);
+    gl->FramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+}
+
 static void move_texels(imaging *gpu, imaging_plane plane, imaging_texels texels, bool write)
 {
     const tf_gl *gl = &gpu->device->gl;
     if (!imaging_ok(gpu))
         return;
+    if (gpu->device->info.es) {
+        move_on_es(gpu, plane, texels, write);
+        return;
+    }
     const size_t sample = imaging_sample_bytes(texels.sample);
     tf_region host = tf_region_of(texels.data, sample * (size_t)texels.channels);
     tf_region_repeat(&host, imaging_area(plane.size), sample * (size_t)texels.pixel_samples);

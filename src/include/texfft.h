@@ -357,7 +357,8 @@ TEXFFT_API texfft_data texfft_texture(unsigned name); /* 2D, array or 3D, as the
  * wait or read OpenGL's error state, and the output is visible to the caller's next OpenGL command.
  * Input that the caller's own shaders wrote with image or buffer stores needs the caller's
  * barrier first. With host output it returns when the result is there, unless TEXFFT_PLAN_ASYNC.
- * An operand of the wrong storage, format or size is refused before any memory is touched.
+ * An operand of the wrong storage, format or size is refused before any memory is touched. On
+ * OpenGL ES 3.0 and WebGL, checking a texture consumes pending OpenGL errors.
  * Errors: INVALID, CONTEXT_LOST; NO_GL and OUT_OF_MEMORY with host operands. */
 TEXFFT_API texfft_status texfft_execute(texfft_plan *plan, texfft_data input, texfft_data output);
 

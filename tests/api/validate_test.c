@@ -103,7 +103,6 @@ static void impossible_contexts_name_their_field(void **state)
         texfft_context_desc desc;
     } cases[] = {
         {"flags", {.flags = 16}},
-        {"TEXFFT_CONTEXT_ES", {.flags = TEXFFT_CONTEXT_ES}},
         {"reserved", {.reserved = {[6] = 1}}},
         {"limits.reserved", {.limits.reserved = {1}}},
         {"limits.gl_version", {.limits.gl_version = 21}},

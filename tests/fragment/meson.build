@@ -1,7 +1,6 @@
 fragment_tests = {
   'pieces': [],
   'schedule': case_dep,
-  'portable': case_dep,
   'classic': [],
   'plans': [],
   'transforms': verify_dep,

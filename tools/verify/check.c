@@ -182,6 +182,9 @@ static const char *find_lack(const texfft_device_info *device, const texfft_plan
         return "the device has no double precision";
     if (!verify_textures_fit(desc, verify_texture_limits_of(device)))
         return "the device has no texture of that size";
+    if (!verify_has_format(desc->input.format) || !verify_has_format(desc->kernel.format) ||
+        !verify_has_format(desc->output.format))
+        return "the device has no textures of 16-bit integers";
     /* OpenGL promises every other format as a target. */
     if (desc->output.storage >= TEXFFT_TEXTURE &&
         (desc->output.format == TEXFFT_RGB16F || desc->output.format == TEXFFT_RGB32F) &&

@@ -92,6 +92,7 @@ static texfft_status run(const verify_options *chosen, const verify_suite *suite
                            &(texfft_context_desc){.flags = chosen->es.given ? TEXFFT_CONTEXT_ES : 0,
                                                   .device = (int)chosen->device.number}));
     common_note_software(stderr, "texfft-verify", gpu.context);
+    report->es = chosen->es.given;
     report->device = (int)chosen->device.number;
     report->verbose = chosen->verbose.count > 0 || chosen->cases.count > 0;
     report->plans = chosen->verbose.count > 1 || chosen->cases.count > 0;

@@ -1,4 +1,4 @@
-/* Creates, fills and reads storage with plain OpenGL 3.3 calls. */
+/* Creates, fills and reads storage with plain calls of OpenGL 3.3 or OpenGL ES 3.0. */
 #include "verify/object.h"
 
 #include "base/error.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GUARD_NUMBERS = 64, GUARD_TEXELS = 2 };
+enum { GUARD_NUMBERS = 64, GUARD_TEXELS = 2, DEFAULT_MAX_LEVEL = 1000 };
 
 static const GLenum pixel_formats[] = {0, GL_RED, GL_RG, GL_RGB, GL_RGBA};
 static const GLenum pixel_types[] = {
@@ -26,6 +26,11 @@ static const GLenum targets[] = {
     [TEXFFT_TEXTURE_ARRAY] = GL_TEXTURE_2D_ARRAY,
     [TEXFFT_TEXTURE_3D] = GL_TEXTURE_3D,
 };
+
+static bool is_es(void)
+{
+    return strstr((const char *)glGetString(GL_VERSION), "OpenGL ES");
+}
 
 static size_t object_bytes(const verify_object *object)
 {
@@ -121,18 +126,37 @@ verify_texture_limits verify_texture_limits_of(const texfft_device_info *device)
     return (verify_texture_limits){side, tf_min(side, (size_t)volume_side), (size_t)layers};
 }
 
+/* Leaves a new framebuffer bound, with one layer of the texture. */
+static GLuint attach(const verify_object *object, int level, size_t layer)
+{
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    if (object->target == GL_TEXTURE_2D)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                               object->data.name, level);
+    else
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, object->data.name, level,
+                                  (GLint)layer);
+    return framebuffer;
+}
+
 bool verify_can_render(const texfft_plan_desc *desc)
 {
     verify_object texel = {.target = targets[desc->output.storage], .levels = 1, .size = {1, 1, 1}};
     create_texture(&texel, desc, VERIFY_OUTPUT);
-    GLuint framebuffer;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texel.data.name, 0);
+    const GLuint framebuffer = attach(&texel, 0, 0);
     const bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
     glDeleteFramebuffers(1, &framebuffer);
     verify_object_destroy(&texel);
     return complete;
+}
+
+bool verify_has_format(texfft_format format)
+{
+    if (!is_es() || verify_format_of(format, true)->type != VERIFY_UNORM16)
+        return true;
+    return strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_texture_norm16");
 }
 
 static void create_buffer(verify_object *object)
@@ -231,17 +255,67 @@ void verify_object_upload(const verify_object *object)
     }
 }
 
+/* Reads the attached layer, whose numbers start at `first`. OpenGL ES gives all four channels, and
+ * every kind of float as a whole one. */
+static void read_layer(const verify_object *object, level_place place, size_t first)
+{
+    const size_t texels = place.size[0] * place.size[1], channels = object->format->channels;
+    const verify_type type = verify_is_normalised(object->type) ? object->type : VERIFY_FLOAT;
+    char *read = calloc(1, verify_bytes(type, 4 * texels));
+    if (!read)
+        return;
+    glReadPixels(0, 0, (GLsizei)place.size[0], (GLsizei)place.size[1], GL_RGBA, pixel_types[type],
+                 read);
+    for (size_t i = 0; i < texels && type == object->type; i++)
+        memcpy((char *)object->after + verify_bytes(type, first + i * channels),
+               read + verify_bytes(type, 4 * i), verify_bytes(type, channels));
+    for (size_t i = 0; i < texels * channels && type != object->type; i++)
+        verify_store(object->after, object->type, first + i,
+                     verify_load(read, type, i / channels * 4 + i % channels));
+    free(read);
+}
+
+/* OpenGL ES reads only what it can draw to. The library cannot have changed any other texture. */
+static void download_on_es(const verify_object *object)
+{
+    /* A level above the base can be attached only in a complete chain. */
+    glTexParameteri(object->target, GL_TEXTURE_MAX_LEVEL, object->levels - 1);
+    for (int level = 0; level < object->levels; level++) {
+        const level_place place = place_of(object, level);
+        const size_t count = place.count / place.size[2];
+        for (size_t layer = 0; layer < place.size[2]; layer++) {
+            const size_t first = place.first + layer * count,
+                         skip = verify_bytes(object->type, first);
+            const GLuint framebuffer = attach(object, level, layer);
+            if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+                read_layer(object, place, first);
+            else
+                memcpy((char *)object->after + skip, (char *)object->before + skip,
+                       verify_bytes(object->type, count));
+            glDeleteFramebuffers(1, &framebuffer);
+        }
+    }
+    glTexParameteri(object->target, GL_TEXTURE_MAX_LEVEL, DEFAULT_MAX_LEVEL);
+}
+
 /* No barrier comes first: the library owes its caller that. */
 void verify_object_download(const verify_object *object)
 {
     if (object->data.storage == TEXFFT_BUFFER) {
         glBindBuffer(GL_COPY_READ_BUFFER, object->data.name);
-        glGetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)object_bytes(object), object->after);
+        const void *contents = glMapBufferRange(GL_COPY_READ_BUFFER, 0,
+                                                (GLsizeiptr)object_bytes(object), GL_MAP_READ_BIT);
+        if (contents)
+            memcpy(object->after, contents, object_bytes(object));
+        glUnmapBuffer(GL_COPY_READ_BUFFER);
     } else if (object->data.storage == TEXFFT_TEXTURE) {
         glBindTexture(object->target, object->data.name);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
-        for (int level = 0; level < object->levels; level++)
+        const bool es = is_es();
+        if (es)
+            download_on_es(object);
+        for (int level = 0; level < object->levels && !es; level++)
             glGetTexImage(object->target, level, pixel_formats[object->format->channels],
                           pixel_types[object->type],
                           (char *)object->after +

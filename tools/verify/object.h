@@ -21,6 +21,9 @@ verify_texture_limits verify_texture_limits_of(const texfft_device_info *device)
 /* Whether the driver can draw into a texture of the output's kind and format. */
 bool verify_can_render(const texfft_plan_desc *desc);
 
+/* Whether the device has textures of a format at all. */
+bool verify_has_format(texfft_format format);
+
 /* Makes storage for the operand in `role`, with room for guards around it. It also holds that in
  * `tenant`, which may be the same role. Destroy accepts a failed or zeroed object. */
 texfft_status verify_object_create(verify_object *object, const texfft_plan_desc *desc,

@@ -38,8 +38,8 @@ static const char *output_name(const texfft_plan_desc *desc)
 
 void verify_report_begin(const verify_report *report, const texfft_device_info *device)
 {
-    common_print_line(stdout, "texfft %s on %s, OpenGL %s", texfft_version(), device->renderer,
-                      device->version);
+    common_print_line(stdout, "texfft %s on %s, %s%s", texfft_version(), device->renderer,
+                      device->es ? "" : "OpenGL ", device->version);
     if (report->csv)
         fputs("group,engine,kind,precision,rank,points,smooth,check,error,bound,verdict,seconds,"
               "case\n",
@@ -52,7 +52,8 @@ void verify_report_rerun(const verify_report *report, const verify_case *test, c
     char device[32] = "";
     if (report->device)
         snprintf(device, sizeof device, " --device %d", report->device);
-    snprintf(text, bytes, "texfft-verify%s --case '%s'", device, verify_case_print(test).text);
+    snprintf(text, bytes, "texfft-verify%s%s --case '%s'", device, report->es ? " --es" : "",
+             verify_case_print(test).text);
 }
 
 static void write_csv(FILE *csv, const verify_entry *entry, const verify_result *result,

@@ -19,6 +19,7 @@ typedef struct verify_report {
     bool verbose; /* Print every case, */
     bool plans;   /* and its plan. */
     int device;
+    bool es;
     size_t verdicts[VERIFY_SKIPPED + 1];
     verify_row rows[512];
     size_t row_count;

@@ -37,6 +37,13 @@ struct imaging_session {
     imaging_times times;
 };
 
+static void stamp(const imaging_session *session, int which)
+{
+    const tf_device *device = session->gpu->device;
+    if (device->timers)
+        device->gl.QueryCounter(session->stamps[which], GL_TIMESTAMP);
+}
+
 static void let_go(imaging_session *session, imaging_plane *plane)
 {
     imaging_give(session->gpu, *plane);
@@ -139,7 +146,6 @@ static imaging_texture destriped(imaging_session *session, const imaging_recipe 
 
 static void forward(imaging_session *session, const imaging_recipe *recipe)
 {
-    const tf_gl *gl = &session->gpu->device->gl;
     imaging *gpu = session->gpu;
     const imaging_texture even = destriped(session, recipe), *source = &even;
     for (int i = 0; i < KEPT; i++) {
@@ -150,14 +156,14 @@ static void forward(imaging_session *session, const imaging_recipe *recipe)
     const imaging_repair repair = imaging_repair_create(gpu, recipe, source->size);
     session->placement = imaging_filter_placement(gpu, source->size, recipe->edge);
     imaging_plan_ahead(gpu, session->placement.size);
-    gl->QueryCounter(session->stamps[FORWARD_START], GL_TIMESTAMP);
+    stamp(session, FORWARD_START);
     for (int i = 0; i < source->channels && i < (source->alpha ? KEPT : SHOWN); i++) {
         const imaging_transformed channel = imaging_filter_forward(
             gpu, source, i < SHOWN ? i : source->channels - 1, &repair, session->placement);
         session->transformed[i].plane = imaging_hold(gpu, channel.plane);
         session->transformed[i].sum = imaging_hold(gpu, channel.sum);
     }
-    gl->QueryCounter(session->stamps[FORWARD_END], GL_TIMESTAMP);
+    stamp(session, FORWARD_END);
 }
 
 static imaging_filtered inverse(imaging *gpu, void *user, int channel)
@@ -169,7 +175,6 @@ static imaging_filtered inverse(imaging *gpu, void *user, int channel)
 
 texfft_status imaging_session_apply(imaging_session *session, const imaging_recipe *recipe)
 {
-    const tf_gl *gl = &session->gpu->device->gl;
     imaging *gpu = session->gpu;
     imaging_recipe copy;
     TF_TRY(imaging_recipe_check(recipe));
@@ -183,12 +188,12 @@ texfft_status imaging_session_apply(imaging_session *session, const imaging_reci
     session->recipe = copy;
     let_go(session, &session->gain_picture);
 
-    gl->QueryCounter(session->stamps[EDIT_START], GL_TIMESTAMP);
+    stamp(session, EDIT_START);
     session->gain = imaging_gain_create(gpu, recipe, session->mask, session->placement);
-    gl->QueryCounter(session->stamps[MASK_END], GL_TIMESTAMP);
+    stamp(session, MASK_END);
     imaging_each_channel_smoothed(gpu, &session->source, session->gain.response, recipe->smoothing,
                                   inverse, session, &session->result);
-    gl->QueryCounter(session->stamps[EDIT_END], GL_TIMESTAMP);
+    stamp(session, EDIT_END);
     const texfft_status status = imaging_end(gpu);
     session->applied = status == TEXFFT_OK;
     return status;
@@ -218,10 +223,11 @@ imaging_units imaging_session_units(const imaging_session *session, bool of_resu
 bool imaging_session_times(imaging_session *session, bool wait, imaging_times *times)
 {
     const tf_gl *gl = &session->gpu->device->gl;
+    const bool timed = session->applied && session->gpu->device->timers;
     GLuint ready = 1;
-    for (int i = 0; session->applied && !wait && ready && i < STAMPS; i++)
+    for (int i = 0; timed && !wait && ready && i < STAMPS; i++)
         gl->GetQueryObjectuiv(session->stamps[i], GL_QUERY_RESULT_AVAILABLE, &ready);
-    if (session->applied && ready) {
+    if (timed && ready) {
         GLuint64 at[STAMPS];
         for (int i = 0; i < STAMPS; i++)
             gl->GetQueryObjectui64v(session->stamps[i], GL_QUERY_RESULT, &at[i]);
