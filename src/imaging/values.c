@@ -401,3 +401,21 @@ texfft_status imaging_denormalise(imaging_work *work, texfft_status status)
     work->source_copy = work->result_copy = work->missing = NULL;
     return status;
 }
+
+texfft_status imaging_fill_missing(const imaging_picture *picture, size_t *count)
+{
+    *count = rough_survey(picture).missing;
+    if (*count == 0)
+        return TEXFFT_OK;
+    imaging_work work;
+    TF_TRY(imaging_normalise(&work, picture, NULL, (imaging_needs){.pedestal = true}));
+    for (size_t i = 0; work.missing && i < sample_count(picture); i++)
+        if (work.missing[i]) {
+            const size_t channel = i % picture->channels;
+            double value = ((const float *)work.source.data)[i];
+            if (channel < imaging_colours(picture))
+                value = work.units.offset[channel] + work.units.scale * value;
+            write_codes(picture, i, 1, &value);
+        }
+    return imaging_denormalise(&work, TEXFFT_OK);
+}

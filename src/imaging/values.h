@@ -24,6 +24,9 @@ typedef struct imaging_survey {
 
 imaging_survey imaging_survey_of(const imaging_picture *picture);
 
+/* Fills the missing samples of a picture from their surroundings, in place, and counts them. */
+texfft_status imaging_fill_missing(const imaging_picture *picture, size_t *count);
+
 /* A working value w stands for offset[channel] + scale * w. Opacity stands for itself. */
 typedef struct imaging_units {
     double scale;

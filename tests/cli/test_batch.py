@@ -84,8 +84,9 @@ class Batch(CommandTest):
         mount = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=4k none disk && "$@"', "-"]
         if not shutil.which("unshare") or subprocess.run([*mount, "true"], check=False).returncode:
             self.skipTest("no file system can be mounted")
-        script = f'echo old > disk/b.png; "$0" filter a.png disk/b.png {LOWPASS}; cat disk/b.png'
-        cache = dict.fromkeys(("XDG_CACHE_HOME", "MESA_SHADER_CACHE_DIR"), os.path.abspath("disk"))
+        script = (f'echo old > disk/b.png; "$0" filter a.png disk/b.png {LOWPASS} --overwrite; '
+                  'cat disk/b.png')
+        cache = {"XDG_CACHE_HOME": os.path.abspath("disk"), "MESA_SHADER_CACHE_DISABLE": "true"}
         result = subprocess.run([*mount, "sh", "-c", script, TEXFFT], env={**os.environ, **cache},
                                 capture_output=True, text=True, check=True)
         self.assertIn("disk/b.png: cannot be written: no space left", result.stderr)

@@ -97,7 +97,7 @@ static texfft_status spectrum(request *job)
     const imaging_view view = {.show = (imaging_show)number(job->in, "show"),
                                .window = (imaging_window)number(job->in, "window"),
                                .linear = flag(job->in, "linear")};
-    imaging_profile profile;
+    imaging_profile profile = {0};
     const texfft_status status =
         imaging_spectrum(job->gpu, &job->source, &view, &job->result, &profile);
     json_t *power = json_array();

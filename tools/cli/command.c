@@ -54,6 +54,9 @@ static bool assign_operands(cli_call *call, args_result *result)
 
     const bool batch = call->options.out_dir.given;
     const size_t batch_least = task->operands == CLI_IN_OUT ? 1 : 2;
+    /* A report can be all that is wanted. */
+    if (call->options.radial.given && !batch && result->operand_count == 1)
+        return true;
     if (!args_count_operands(syntax, batch ? batch_least : syntax->least_operands,
                              batch ? SIZE_MAX : syntax->most_operands, result))
         return false;
@@ -103,7 +106,8 @@ static bool check_call(const cli_call *call, args_result *result)
 {
     if (call->options.shared.verbose.given && call->options.shared.quiet.given)
         return args_fail(result, "give --verbose or --quiet, not both");
-    return (!call->command->check || call->command->check(call, result)) &&
+    return args_check_read_flags(&call->options.shared, result) &&
+           (!call->command->check || call->command->check(call, result)) &&
            check_outputs(call, result);
 }
 

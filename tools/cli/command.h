@@ -23,6 +23,7 @@ struct cli_call {
     size_t input_count;
     const char *companion; /* The kernel, PSF or reference that serves every input; or null. */
     const char *output;    /* Null in a batch, and when nothing is written. */
+    const char *line;      /* As it was typed, after the program's name; or null. */
 };
 
 extern const cli_command *const cli_commands[]; /* Ended by null. */

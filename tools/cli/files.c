@@ -2,81 +2,151 @@
 #include "files.h"
 
 #include "batch/jobs.h"
-#include "io/finite.h"
+#include "common/page.h"
+#include "imaging/values.h"
 #include "io/output.h"
 
-#include <float.h>
-#include <math.h>
+/* ---- Reading --------------------------------------------------------------------------------- */
 
-/* A transform sums a plane, with its mirror images or its margin. */
-enum { SUM_HEADROOM = 8 };
-
-static double largest_sample(const io_picture *picture)
+static void note_gaps(const cli_session *session, const char *path, size_t count)
 {
-    return picture->sample == IO_FLOAT32
-               ? io_largest_magnitude(picture->data, io_picture_bytes(picture) / sizeof(float))
-               : 1;
+    const char *plural = count == 1 ? "" : "s";
+    if (count > 0 && session->options->shared.keep_nan.given)
+        cli_note("%s: working around %zu missing sample%s", path, count, plural);
+    else if (count > 0)
+        cli_note("%s: filling %zu missing sample%s from what lies around", path, count, plural);
 }
 
-texfft_status cli_check_headroom(double largest, size_t pixels)
+/* `planes` pictures follow one another in memory. */
+static texfft_status fill_planes(const cli_session *session, const char *path,
+                                 imaging_picture plane, size_t planes)
 {
-    if (largest * (double)pixels * SUM_HEADROOM <= FLT_MAX)
-        return TEXFFT_OK;
-    return TF_FAIL(TEXFFT_ERROR_INVALID,
-                   "its values reach %.3g, so their sum would overflow single precision; scale "
-                   "them, or if that value marks missing data, make it NaN for --fill-nan",
-                   largest);
+    size_t total = 0;
+    for (size_t i = 0; i < planes; i++) {
+        size_t count = 0;
+        TF_TRY(cli_about(path, imaging_fill_missing(&plane, &count)));
+        total += count;
+        plane.data = (char *)plane.data + imaging_picture_bytes(&plane);
+    }
+    note_gaps(session, path, total);
+    return TEXFFT_OK;
 }
 
-texfft_status cli_read_picture(const cli_session *session, const char *path, bool weights,
-                               io_picture *picture)
+static texfft_status read_picture(const char *path, io_read_options options, io_picture *picture)
 {
     io_warnings warnings = {0};
-    io_read_options options = args_read_options(&session->options->shared, &warnings);
+    options.warnings = &warnings;
     TF_TRY(io_picture_read(picture, path, &options));
-    if (weights)
-        TF_TRY(io_picture_convert(picture, IO_FLOAT32));
-    cli_flush_warnings(path, &warnings);
-    return cli_about(path,
-                     cli_check_headroom(largest_sample(picture), picture->width * picture->height));
-}
-
-texfft_status cli_read_array(const cli_session *session, const char *path,
-                             texfft_precision precision, io_array *array)
-{
-    io_warnings warnings = {0};
-    io_read_options options = args_read_options(&session->options->shared, &warnings);
-    options.precision = precision;
-    TF_TRY(io_array_read(array, path, &options));
     cli_flush_warnings(path, &warnings);
     return TEXFFT_OK;
 }
 
-texfft_status cli_read_job_picture(const cli_session *session, cli_job *job)
+texfft_status cli_read_picture(const cli_session *session, const char *path, io_picture *picture)
 {
-    return cli_read_picture(session, job->input, false, &job->picture);
+    const io_read_options options = args_read_options(&session->options->shared, NULL);
+    TF_TRY(read_picture(path, options, picture));
+    if (options.keep_nan) {
+        const imaging_picture all = common_pages(picture, 0, picture->pages);
+        note_gaps(session, path, imaging_survey_of(&all).missing);
+    }
+    return TEXFFT_OK;
 }
 
-io_sample cli_stored_sample(const cli_session *session, const io_picture *picture, const char *path)
+texfft_status cli_read_weights(const cli_session *session, const char *path, const char *layout,
+                               io_picture *picture)
 {
-    const io_write_options options = args_write_options(&session->options->shared, NULL);
-    return io_stored_sample(picture, path, &options);
+    io_read_options options = args_weights_options(&session->options->shared, NULL);
+    options.layout = layout;
+    TF_TRY(read_picture(path, options, picture));
+    return options.keep_nan ? fill_planes(session, path, common_page(picture, 0), picture->pages)
+                            : TEXFFT_OK;
+}
+
+/* A plane is the last two axes, or the two before a last axis of channels. */
+static texfft_status fill_array(const cli_session *session, const char *path, const io_array *array)
+{
+    const io_shape *shape = &array->shape;
+    imaging_picture plane = {.height = 1,
+                             .channels = array->is_complex ? 2 : 1,
+                             .sample = array->precision == TEXFFT_DOUBLE ? IMAGING_FLOAT64
+                                                                         : IMAGING_FLOAT32,
+                             .data = array->data};
+    int rank = shape->rank;
+    const bool channels_last = array->names[rank - 1] == 'C' || io_array_may_be_colour(array);
+    if (channels_last && plane.channels * shape->size[rank - 1] <= IMAGING_MAX_CHANNELS)
+        plane.channels *= shape->size[--rank];
+    plane.width = shape->size[rank - 1];
+    if (rank > 1)
+        plane.height = shape->size[rank - 2];
+    return fill_planes(session, path, plane, io_array_bytes(array) / imaging_picture_bytes(&plane));
+}
+
+texfft_status cli_read_array(const cli_session *session, const char *path,
+                             texfft_precision precision, bool keep_doubles, io_array *array)
+{
+    io_warnings warnings = {0};
+    io_read_options options = args_read_options(&session->options->shared, &warnings);
+    options.precision = precision;
+    options.keep_doubles = keep_doubles;
+    TF_TRY(io_array_read(array, path, &options));
+    cli_flush_warnings(path, &warnings);
+    return options.keep_nan ? fill_array(session, path, array) : TEXFFT_OK;
+}
+
+texfft_status cli_read_job_picture(const cli_session *session, cli_job *job)
+{
+    return cli_read_picture(session, job->input, &job->picture);
+}
+
+/* ---- Writing --------------------------------------------------------------------------------- */
+
+static io_write_options write_options(const cli_session *session, const cli_job *job,
+                                      io_warnings *warnings)
+{
+    io_write_options options = args_write_options(&session->options->shared, warnings);
+    options.clip = session->call->command->task->keeps_scans && job->picture.metadata.may_be_scan;
+    options.whole = job->replaces;
+    options.command = session->call->line;
+    return options;
+}
+
+io_sample cli_result_sample(const cli_session *session, const cli_job *job,
+                            const io_picture *picture)
+{
+    const io_write_options options = write_options(session, job, NULL);
+    return io_stored_sample(picture, job->output, &options);
+}
+
+texfft_status cli_check_output(const cli_session *session, const cli_job *job)
+{
+    if (!job->output)
+        return TEXFFT_OK;
+    TF_TRY(io_check_writable(job->output));
+    const io_write_options options = write_options(session, job, NULL);
+    return job->replaces && job->picture.data ? io_check_whole(&job->picture, job->output, &options)
+                                              : TEXFFT_OK;
+}
+
+static texfft_status write_result(const cli_session *session, cli_job *job)
+{
+    io_warnings warnings = {0};
+    const io_write_options options = write_options(session, job, &warnings);
+    if (!job->picture.data)
+        TF_TRY(io_array_write(&job->array, job->output, &options));
+    else if (job->unchanged)
+        TF_TRY(io_picture_write_unchanged(&job->picture, job->input, job->output, &options));
+    else
+        TF_TRY(io_picture_write(&job->picture, job->output, &options));
+    cli_flush_warnings(job->output, &warnings);
+    return TEXFFT_OK;
 }
 
 texfft_status cli_write_job(const cli_session *session, cli_job *job)
 {
-    if (!job->output)
-        return TEXFFT_OK;
     if (job->report.failed)
         return TF_OUT_OF_MEMORY();
-    if (!isfinite(largest_sample(&job->picture)))
-        return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "%s: the result overflows single precision",
-                       job->input);
-    io_warnings warnings = {0};
-    const io_write_options options = args_write_options(&session->options->shared, &warnings);
-    TF_TRY(job->picture.data ? io_picture_write(&job->picture, job->output, &options)
-                             : io_array_write(&job->array, job->output, &options));
-    cli_flush_warnings(job->output, &warnings);
+    if (job->output)
+        TF_TRY(write_result(session, job));
     const char *report = cli_report_path(session->options);
     return report ? io_write_file(report, job->report.data, job->report.length) : TEXFFT_OK;
 }

@@ -1,6 +1,6 @@
 /* texfft: Fourier work on picture and array files, with no window. */
+#include "base/text.h"
 #include "batch/batch.h"
-#include "batch/system.h"
 #include "common/arguments/help.h"
 #include "common/print.h"
 #include "io/output.h"
@@ -46,7 +46,19 @@ static cli_exit run(const cli_call *call)
     return outcome;
 }
 
-static cli_exit dispatch(size_t count, char **words)
+/* The words as a shell would need them. */
+static void quote_line(tf_text *line, size_t count, char *const *words)
+{
+    for (size_t i = 0; i < count; i++) {
+        const bool plain = *words[i] && !strpbrk(words[i], " \t\n'\"\\$`*?[]{}()<>|&;#~!");
+        tf_text_printf(line, "%s%s", i ? " " : "", plain ? "" : "'");
+        for (const char *at = words[i]; *at; at++)
+            tf_text_append(line, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+        tf_text_add(line, plain ? "" : "'");
+    }
+}
+
+static cli_exit dispatch(size_t count, char **words, const char *line)
 {
     if (count == 0) {
         print_overview(stderr);
@@ -56,6 +68,7 @@ static cli_exit dispatch(size_t count, char **words)
     args_result result;
     switch (cli_parse(count, words, &call, &result)) {
     case ARGS_RUN:
+        call.line = line;
         return run(&call);
     case ARGS_HELP:
         if (call.command)
@@ -74,8 +87,11 @@ static cli_exit dispatch(size_t count, char **words)
 int main(int argc, char **argv)
 {
     io_clean_up_on_signals();
-    cli_spare_a_full_cache();
-    const cli_exit outcome = dispatch(argc > 0 ? (size_t)argc - 1 : 0, argv + 1);
+    const size_t count = argc > 0 ? (size_t)argc - 1 : 0;
+    tf_text line = {0};
+    quote_line(&line, count, argv + 1);
+    const cli_exit outcome = dispatch(count, argv + 1, line.failed ? NULL : line.data);
+    tf_text_free(&line);
 
     /* A result that never arrived is a failure, as when standard output is a full disk. */
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -1,6 +1,7 @@
 # The program without its main(), for the tests and the manual's generator.
 cli_dep = declare_dependency(
   link_with: static_library('cli',
+    'arrays/narrow.c',
     'arrays/rearrange.c',
     'arrays/steps.c',
     'arrays/tone.c',
@@ -9,7 +10,6 @@ cli_dep = declare_dependency(
     'batch/clash.c',
     'batch/jobs.c',
     'batch/pipeline.c',
-    'batch/system.c',
     'command.c',
     'commands/convolve.c',
     'commands/deconvolve.c',
@@ -28,7 +28,6 @@ cli_dep = declare_dependency(
     'options.c',
     'pages.c',
     'session.c',
-    c_args: '-D_GNU_SOURCE',
     dependencies: [picture_flags_dep, common_dep]),
   include_directories: '.',
   dependencies: [picture_flags_dep, common_dep])

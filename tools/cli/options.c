@@ -6,7 +6,10 @@ const args_flag cli_batch_flags[] = {
      .help = "Take many inputs, and write each result into DIR under its input's name"},
     {"jobs", CLI_OPTION(jobs), ARGS_INTEGER, .letter = 'j', .placeholder = "N", .least = 1,
      .most = 256, .help = "Threads that read and write files (default one for each core)"},
-    {"replace", CLI_OPTION(replace), ARGS_SWITCH, .help = "Let a result replace its own input"},
+    {"replace", CLI_OPTION(replace), ARGS_SWITCH,
+     .help = "Let a result replace its own input, if it holds all that the input did"},
+    {"overwrite", CLI_OPTION(overwrite), ARGS_SWITCH,
+     .help = "Let a result replace a picture that texfft did not write"},
     {0},
 };
 
@@ -36,8 +39,9 @@ const args_flag cli_transform_flags[] = {
      .help = "The direction that is scaled by 1/N, as in NumPy"},
     {"shift", CLI_OPTION(shift), ARGS_SWITCH,
      .help = "The spectrum has zero frequency at its centre; the halved axis of --real stays"},
-    {"precision", CLI_OPTION(precision), ARGS_CHOICE, .choices = precisions, .preset = "single",
-     .help = "Double needs the compute engine"},
+    {"precision", CLI_OPTION(precision), ARGS_CHOICE, .choices = precisions,
+     .help = "Double needs the compute engine (default double for a file of doubles, where the "
+             "engine has it)"},
     {"switch-stage", CLI_OPTION(switch_stage), ARGS_INTEGERS, .placeholder = "X,Y", .most = 63,
      .help = "Run the classic radix-2 fragment schedule, which changes from the lookup to the "
              "interpolated method at these stages: 0 to log2 of each length"},

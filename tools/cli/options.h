@@ -5,7 +5,7 @@
 
 typedef struct cli_options {
     args_options shared; /* First, where the shared groups' offsets point. */
-    args_value out_dir, format, jobs, replace;
+    args_value out_dir, format, jobs, replace, overwrite;
     args_value real, width, axes, norm, shift, precision, switch_stage;
     args_value show, linear, exposure, window, square, radial;
     args_value strength, save_recipe;
@@ -15,7 +15,7 @@ typedef struct cli_options {
 
 #define CLI_OPTION(field) offsetof(cli_options, field)
 
-extern const args_flag cli_batch_flags[];     /* --out-dir, --jobs, --replace. */
+extern const args_flag cli_batch_flags[];     /* --out-dir, --jobs, --replace, --overwrite. */
 extern const args_flag cli_format_flags[];    /* --format. */
 extern const args_flag cli_transform_flags[]; /* Those of both fft and ifft. */
 

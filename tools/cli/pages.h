@@ -16,7 +16,7 @@ typedef struct cli_imaging {
 
 typedef struct cli_page {
     cli_job *job;
-    size_t index;
+    size_t index; /* Of the page, or of the volume. */
     imaging_picture source, result;
 } cli_page;
 
@@ -36,10 +36,19 @@ texfft_status cli_open_imaging(cli_session *session, cli_imaging *state);
 void cli_describe_plans(cli_imaging *state, size_t width, size_t height, size_t channels);
 
 /* Runs the function on each page, and replaces the job's picture by the result. That has the fields
- * of `like`, or of the job's picture if it is null, and the samples that its file will store, or
- * floats if its source had. `like` owns no metadata. A page's result may overwrite its source. */
+ * of `like`, or of the job's picture if it is null, and the samples of cli_result_sample().
+ * `like` owns no metadata. A page's result may overwrite its source. */
 texfft_status cli_map_pages(cli_session *session, cli_imaging *state, cli_job *job,
                             const io_picture *like, cli_page_function *function);
+
+/* The same on each volume of io_slices() pages, which the function gets as pictures with depth. */
+texfft_status cli_map_volumes(cli_session *session, cli_imaging *state, cli_job *job,
+                              cli_page_function *function);
+
+/* As cli_map_pages(), but channels that are not the colours of one picture, such as a microscope's,
+ * are taken one by one, as pages. Fails if that is a guess. */
+texfft_status cli_map_planes(cli_session *session, cli_imaging *state, cli_job *job,
+                             const io_picture *like, cli_page_function *function);
 
 /* A task's `release`. */
 void cli_release_imaging(void *state);

@@ -44,12 +44,15 @@ imaging_plane imaging_upload_mask(imaging *gpu, const imaging_picture *mask)
 {
     if (!mask)
         return (imaging_plane){0};
+    /* White passes, and in a mask of whole numbers that goes no higher, so does 1. */
+    const bool as_it_is = imaging_survey_of(mask).most <= 1;
     imaging_picture gains = *mask;
-    gains.counts = false;
+    gains.counts &= as_it_is;
+    const bool widened = mask->sample >= IMAGING_FLOAT32 && mask->white > mask->black;
+    const imaging_units units = {.scale = widened && !as_it_is ? mask->white : 1};
     imaging_work work;
     if (!imaging_note(gpu,
-                      imaging_normalise(&work, &gains, NULL,
-                                        (imaging_needs){.units = &(imaging_units){.scale = 1}})))
+                      imaging_normalise(&work, &gains, NULL, (imaging_needs){.units = &units})))
         return (imaging_plane){0};
     const imaging_texture texture = imaging_upload(gpu, &work.source);
     imaging_denormalise(&work, TEXFFT_OK);

@@ -153,25 +153,30 @@ imaging_plane imaging_draw_levels(imaging *gpu, const imaging_analysis *analysis
 
 /* Rings are one bin of the shorter side wide, so none is empty. */
 static imaging_profile measure_profile(imaging *gpu, const imaging_analysis *analysis,
-                                       const float *magnitudes, imaging_window window)
+                                       const float *magnitudes, imaging_window window,
+                                       double aspect)
 {
     const int width = analysis->size.width, height = analysis->size.height;
-    const int shorter = width < height ? width : height;
-    const int side = shorter > 1 ? shorter : width * height;
-    imaging_profile profile = {.count = (size_t)side / 2 + 1, .step = 1.0 / side};
+    aspect = aspect > 0 ? aspect : 1;
+    const double tall = height * aspect;
+    const double side = height == 1 ? width : width == 1 ? tall : fmin(width, tall);
+    /* The last ring is the largest that is whole. */
+    const double across = width > 1 ? side : INFINITY, down = height > 1 ? side / aspect : INFINITY;
+    const double rings = width * height > 1 ? fmin(across, down) / 2 : 0;
+    imaging_profile profile = {aspect, (size_t)(rings + 1e-9) + 1, .step = 1 / side};
     profile.power = imaging_allocate(gpu, profile.count, sizeof *profile.power);
     double *bins = imaging_allocate(gpu, profile.count, sizeof *bins);
     for (int y = 0; bins && y < height; y++)
         for (int x = 0; 2 * x <= width; x++) {
             const double fx = (double)x / width,
-                         fy = (double)(2 * y < height ? y : height - y) / height;
-            const size_t ring = (size_t)(sqrt(fx * fx + fy * fy) * side + 0.5);
+                         fy = (double)(2 * y < height ? y : height - y) / tall;
+            const double ring = floor(sqrt(fx * fx + fy * fy) * side + 0.5);
             const double copies = x == 0 || 2 * x == width ? 1 : 2;
-            if (ring >= profile.count)
+            if (ring >= (double)profile.count)
                 break;
-            profile.power[ring] +=
+            profile.power[(size_t)ring] +=
                 copies * power_at(magnitudes, 1, imaging_bin_index(analysis->size, x, y, NULL));
-            bins[ring] += copies;
+            bins[(size_t)ring] += copies;
         }
     /* Hann's window keeps 3/8 of the power along each axis. */
     const double scale = (double)width * height * (window == IMAGING_WINDOW_HANN ? 9.0 / 64 : 1);
@@ -194,7 +199,7 @@ static texfft_status show(imaging *gpu, const imaging_work *work, const imaging_
     if (magnitudes)
         choose_contrast(&analysis, magnitudes, 1);
     if (profile && magnitudes)
-        *profile = measure_profile(gpu, &analysis, magnitudes, view->window);
+        *profile = measure_profile(gpu, &analysis, magnitudes, view->window, profile->aspect);
     free(magnitudes);
     if (result) {
         const imaging_size size = imaging_checked_size(gpu, result->width, result->height);
@@ -218,7 +223,7 @@ texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,
                                imaging_profile *profile)
 {
     if (profile)
-        *profile = (imaging_profile){0};
+        *profile = (imaging_profile){.aspect = profile->aspect};
     imaging_work work;
     TF_TRY(imaging_normalise(&work, source, NULL, (imaging_needs){.pedestal = true}));
     texfft_status status = imaging_denormalise(&work, show(gpu, &work, view, result, profile));

@@ -38,8 +38,11 @@ typedef struct imaging_bin {
 } imaging_bin;
 
 /* The mean of |F|^2 / (width * height) over rings: white noise reads as its variance. Ring i is
- * centred on the frequency i * step, and the last one on 0.5 or just below. */
+ * centred on the frequency i * step, and the last one on Nyquist or just below. */
 typedef struct imaging_profile {
+    /* Set by the caller: a pixel's height over its width, or zero if they are equal. Rings are
+     * round in the scene, and their frequencies are in cycles per pixel's width. */
+    double aspect;
     size_t count;
     double step;
     double *power; /* The caller frees it. */

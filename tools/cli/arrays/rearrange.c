@@ -92,12 +92,3 @@ texfft_status cli_resize_axis(io_array *array, int axis, size_t length)
     array->shape.size[axis] = length;
     return io_resize(&array->data, tf_max(before, after), after);
 }
-
-texfft_status cli_move_channels_first(io_array *array)
-{
-    const size_t *size = array->shape.size;
-    TF_TRY(
-        io_transpose((io_matrix){array->data, size[0] * size[1], size[2], slice_bytes(array, 2)}));
-    array->shape = (io_shape){3, {size[2], size[0], size[1]}};
-    return TEXFFT_OK;
-}

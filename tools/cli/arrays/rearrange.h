@@ -25,6 +25,3 @@ void cli_roll(io_array *array, int axis, size_t count);
 
 /* Crops one axis, or extends it with zeros. On failure the array is unchanged. */
 texfft_status cli_resize_axis(io_array *array, int axis, size_t length);
-
-/* Turns (H, W, C) into (C, H, W). On failure the array is unchanged. */
-texfft_status cli_move_channels_first(io_array *array);

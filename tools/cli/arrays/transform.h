@@ -6,12 +6,18 @@
 /* The state of both tasks: the plans for the last shape, kept for the next file. */
 typedef struct cli_transformer {
     io_shape shape;
+    cli_axes axes;
+    texfft_precision precision;
     cli_steps steps;
     texfft_plan *plans[IO_MAX_RANK];
 } cli_transformer;
 
 /* Reads the job's array, and finds the axes that the flags name in it. */
 texfft_status cli_read_with_axes(const cli_session *session, cli_job *job);
+
+/* Says so if the job's doubles will be transformed in single precision, or refuses if its file
+ * would then be replaced. */
+texfft_status cli_check_precision(const cli_session *session, const cli_job *job);
 
 /* Replaces the array by its transform. `signal` is the shape on the signal's side. */
 texfft_status cli_transform(cli_session *session, cli_transformer *transformer, io_array *array,

@@ -1,9 +1,9 @@
 /* Joins a task to the pipeline, and accounts for every file. */
 #include "batch/batch.h"
 
+#include "base/system.h"
 #include "batch/clash.h"
 #include "batch/pipeline.h"
-#include "batch/system.h"
 #include "common/clock.h"
 #include "files.h"
 #include "io/memory.h"
@@ -92,7 +92,7 @@ static bool process_job(void *user, size_t item, size_t *bytes)
 {
     batch *b = user;
     cli_job *job = &b->jobs.at[item];
-    texfft_status status = job->output ? io_check_writable(job->output) : TEXFFT_OK;
+    texfft_status status = cli_check_output(b->session, job);
     if (status != TEXFFT_OK)
         return settle(b, item, status, NULL);
 
@@ -147,7 +147,7 @@ static texfft_status run_jobs(batch *b)
     const cli_stages stages = {b, begin, read_job, process_job, write_job, end};
     const args_value *jobs = &b->session->options->jobs;
     const cli_pipeline_limits limits = {
-        .workers = jobs->given ? (size_t)jobs->number : cli_core_count(),
+        .workers = jobs->given ? (size_t)jobs->number : (size_t)tf_cores(),
         .bytes = io_available_memory() / 2,
     };
     b->alone = b->jobs.count == 1;

@@ -13,7 +13,7 @@ typedef struct use {
     uintmax_t device, inode;
     const char *name;
     const char *path;
-    const cli_job *job; /* Null for a file that serves the whole call. */
+    cli_job *job; /* Null for a file that serves the whole call. */
     bool written;
     size_t order;
 } use;
@@ -23,7 +23,7 @@ typedef struct use_list {
     size_t count;
 } use_list;
 
-static void add_use(use_list *list, const char *path, const cli_job *job, bool written)
+static void add_use(use_list *list, const char *path, cli_job *job, bool written)
 {
     if (!path)
         return;
@@ -78,8 +78,15 @@ static texfft_status check_pair(const cli_call *call, const use *writer, const u
         return TF_FAIL(TEXFFT_ERROR_INVALID, "two outputs would both be written to %s",
                        writer->path);
     const bool own = writer->job && writer->job == other->job;
-    if (own && call->options.replace.given)
+    if (own && call->command->task->summarises)
+        return TF_FAIL(TEXFFT_ERROR_INVALID,
+                       "the output %s would replace the input %s, and hold less than it did, so "
+                       "--replace cannot allow it",
+                       writer->path, other->path);
+    if (own && call->options.replace.given) {
+        writer->job->replaces = true;
         return TEXFFT_OK;
+    }
     return TF_FAIL(TEXFFT_ERROR_INVALID, "the output %s would replace the input %s%s", writer->path,
                    other->path, own ? "; give --replace if you mean that" : "");
 }
@@ -94,6 +101,19 @@ static texfft_status check_report(const cli_options *options)
                    options->radial.given ? "--radial" : "--save-recipe", path);
 }
 
+/* A shell's pattern that matches two files makes the second an output. */
+static texfft_status check_originals(const cli_call *call, const cli_jobs *jobs)
+{
+    for (const cli_job *job = jobs->at; job < jobs->at + jobs->count; job++)
+        if (job->output && !job->replaces && io_file_is_original(job->output))
+            return TF_FAIL(TEXFFT_ERROR_INVALID,
+                           "the output %s exists and was not written by texfft; give --overwrite "
+                           "to replace it%s",
+                           job->output,
+                           call->options.out_dir.given ? "" : ", or --out-dir if it is an input");
+    return TEXFFT_OK;
+}
+
 texfft_status cli_check_clashes(const cli_call *call, const cli_jobs *jobs)
 {
     const char *const read_once[] = {call->companion, call->options.shared.mask.text,
@@ -103,7 +123,7 @@ texfft_status cli_check_clashes(const cli_call *call, const cli_jobs *jobs)
         return TF_OUT_OF_MEMORY();
     for (size_t i = 0; i < TF_COUNT(read_once); i++)
         add_use(&list, read_once[i], NULL, false);
-    for (const cli_job *job = jobs->at; job < jobs->at + jobs->count; job++) {
+    for (cli_job *job = jobs->at; job < jobs->at + jobs->count; job++) {
         add_use(&list, job->input, job, false);
         add_use(&list, job->output, job, true);
     }
@@ -118,5 +138,7 @@ texfft_status cli_check_clashes(const cli_call *call, const cli_jobs *jobs)
             status = check_pair(call, &list.at[first], &list.at[i]);
     }
     free(list.at);
-    return status == TEXFFT_OK ? check_report(&call->options) : status;
+    TF_TRY(status);
+    TF_TRY(check_report(&call->options));
+    return call->options.overwrite.given ? TEXFFT_OK : check_originals(call, jobs);
 }

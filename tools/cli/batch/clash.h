@@ -3,6 +3,7 @@
 
 #include "batch/jobs.h"
 
-/* Fails with TEXFFT_ERROR_INVALID when two outputs are one file, or an output is an input. Files
- * are compared as the system sees them, whatever links or paths lead to them. */
+/* Fails with TEXFFT_ERROR_INVALID when two outputs are one file, or an output is an input or
+ * somebody's original. Marks the jobs that replace their own inputs. Files are compared as the
+ * system sees them, whatever links or paths lead to them. */
 texfft_status cli_check_clashes(const cli_call *call, const cli_jobs *jobs);

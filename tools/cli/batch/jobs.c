@@ -1,9 +1,12 @@
-/* Names each input's output. */
+/* Names each input's output, and makes their folder. */
 #include "batch/jobs.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 const char *cli_base_name(const char *path)
 {
@@ -94,4 +97,33 @@ void cli_free_jobs(cli_jobs *jobs)
     }
     free(jobs->at);
     *jobs = (cli_jobs){0};
+}
+
+/* Returns an errno value. A parent that cannot be made shows in the last step's error. */
+static int make_with_parents(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+    struct stat status;
+    if ((mkdir(path, 0777) != 0 && errno != EEXIST) || stat(path, &status) != 0)
+        return errno;
+    if (!S_ISDIR(status.st_mode))
+        return ENOTDIR;
+    return access(path, W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+texfft_status cli_make_folder(const char *path)
+{
+    char *copy = strdup(path);
+    if (!copy)
+        return TF_OUT_OF_MEMORY();
+    const int error = make_with_parents(copy);
+    free(copy);
+    if (error)
+        return TF_FAIL(TEXFFT_ERROR_INVALID, "%s: cannot be the output folder: %s", path,
+                       strerror(error));
+    return TEXFFT_OK;
 }

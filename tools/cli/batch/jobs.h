@@ -21,3 +21,6 @@ const char *cli_report_path(const cli_options *options);
 
 /* The part of a path after its last slash. */
 const char *cli_base_name(const char *path);
+
+/* Creates the folder and any missing parents, and fails unless files can be made in it. */
+texfft_status cli_make_folder(const char *path);

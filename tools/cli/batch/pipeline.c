@@ -1,11 +1,10 @@
 /* One lock guards the items' phases. Workers prefer writing to reading, as it frees memory. */
 #include "batch/pipeline.h"
 
+#include "base/system.h"
 #include "math/integer.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Items beyond one for each worker: one on the GPU, and one ready to follow it. */
 enum { SPARE_ITEMS = 2 };
@@ -16,8 +15,8 @@ typedef struct pipeline {
     const cli_stages *stages;
     cli_pipeline_limits limits;
     size_t count;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    tf_mutex lock;
+    tf_condition changed;
     phase *phases;
     size_t next_read, next_write;
     size_t under_way;
@@ -38,28 +37,28 @@ static bool may_read(const pipeline *p)
 static void advance(pipeline *p, size_t item, bool (*stage)(void *, size_t, size_t *), phase next)
 {
     size_t bytes = 0;
-    pthread_mutex_unlock(&p->lock);
+    tf_unlock(&p->lock);
     const bool kept = stage(p->stages->user, item, &bytes);
-    pthread_mutex_lock(&p->lock);
+    tf_lock(&p->lock);
     p->phases[item] = kept ? next : GONE;
     p->under_way -= !kept;
     p->largest_bytes = tf_max(p->largest_bytes, bytes);
-    pthread_cond_broadcast(&p->changed);
+    tf_wake_all(&p->changed);
 }
 
 static void write_item(pipeline *p, size_t item)
 {
-    pthread_mutex_unlock(&p->lock);
+    tf_unlock(&p->lock);
     p->stages->write(p->stages->user, item);
-    pthread_mutex_lock(&p->lock);
+    tf_lock(&p->lock);
     p->under_way--;
-    pthread_cond_broadcast(&p->changed);
+    tf_wake_all(&p->changed);
 }
 
-static void *work(void *argument)
+static void work(void *argument)
 {
     pipeline *p = argument;
-    pthread_mutex_lock(&p->lock);
+    tf_lock(&p->lock);
     while (!p->cancelled && p->next_write < p->count) {
         if (p->phases[p->next_write] == GONE) {
             p->next_write++;
@@ -69,47 +68,44 @@ static void *work(void *argument)
             p->under_way++;
             advance(p, p->next_read++, p->stages->read, READ);
         } else {
-            pthread_cond_wait(&p->changed, &p->lock);
+            tf_wait(&p->changed, &p->lock);
         }
     }
-    pthread_cond_broadcast(&p->changed);
-    pthread_mutex_unlock(&p->lock);
-    return NULL;
+    tf_wake_all(&p->changed);
+    tf_unlock(&p->lock);
 }
 
 static texfft_status process_all(pipeline *p)
 {
     const texfft_status status = p->stages->begin(p->stages->user);
-    pthread_mutex_lock(&p->lock);
+    tf_lock(&p->lock);
     p->cancelled = status != TEXFFT_OK;
     for (size_t item = 0; item < p->count && !p->cancelled; item++) {
         while (p->phases[item] == UNREAD)
-            pthread_cond_wait(&p->changed, &p->lock);
+            tf_wait(&p->changed, &p->lock);
         if (p->phases[item] == READ)
             advance(p, item, p->stages->process, PROCESSED);
     }
-    pthread_cond_broadcast(&p->changed);
-    pthread_mutex_unlock(&p->lock);
+    tf_wake_all(&p->changed);
+    tf_unlock(&p->lock);
     p->stages->end(p->stages->user);
     return status;
 }
 
-static texfft_status run_threads(pipeline *p, pthread_t *threads)
+static texfft_status run_threads(pipeline *p, tf_thread *threads)
 {
     if (!p->phases || !threads)
         return TF_OUT_OF_MEMORY();
 
     /* Fewer threads than were asked for only make it slower. */
     size_t started = 0;
-    int error = 0;
-    while (started < p->limits.workers &&
-           (error = pthread_create(&threads[started], NULL, work, p)) == 0)
+    while (started < p->limits.workers && tf_thread_start(&threads[started], work, p))
         started++;
     if (started == 0)
-        return TF_FAIL(TEXFFT_ERROR_OUT_OF_MEMORY, "no thread could start: %s", strerror(error));
+        return TF_FAIL(TEXFFT_ERROR_OUT_OF_MEMORY, "no thread could start");
     const texfft_status status = process_all(p);
     while (started > 0)
-        pthread_join(threads[--started], NULL);
+        tf_thread_join(&threads[--started]);
     return status;
 }
 
@@ -120,14 +116,12 @@ texfft_status cli_run_pipeline(const cli_stages *stages, size_t count, cli_pipel
         .stages = stages,
         .limits = limits,
         .count = count,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .changed = PTHREAD_COND_INITIALIZER,
+        .lock = TF_MUTEX_INIT,
+        .changed = TF_CONDITION_INIT,
         .phases = calloc(count + 1, sizeof *p.phases),
     };
-    pthread_t *threads = calloc(limits.workers, sizeof *threads);
+    tf_thread *threads = calloc(limits.workers, sizeof *threads);
     const texfft_status status = run_threads(&p, threads);
-    pthread_cond_destroy(&p.changed);
-    pthread_mutex_destroy(&p.lock);
     free(threads);
     free(p.phases);
     return status;

@@ -8,7 +8,9 @@
 /* One input on its way to one output. */
 typedef struct cli_job {
     const char *input;
-    char *output; /* Null when nothing is written. */
+    char *output;   /* Null when nothing is written. */
+    bool replaces;  /* The output is the input's own file. */
+    bool unchanged; /* The result is the picture as it was read, so its file may be copied. */
     /* The data, in one of these. Writing takes the picture if there is one, or else the array. */
     io_picture picture;
     io_array array;
@@ -25,6 +27,8 @@ typedef enum cli_operands { CLI_IN_OUT, CLI_IN_COMPANION_OUT, CLI_COMPANION_IN }
 typedef struct cli_task {
     cli_operands operands;
     const char *extension; /* Of the files in --out-dir. Null keeps each input's. */
+    bool keeps_scans; /* What may be a scan keeps its integers, though its result outgrows them. */
+    bool summarises;  /* A result always holds less than its input, so it may not replace that. */
     size_t state_bytes;
     /* Before the GPU opens: reads what serves every job. May be null. */
     texfft_status (*prepare)(const cli_session *session, void *state);

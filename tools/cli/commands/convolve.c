@@ -34,8 +34,7 @@ static texfft_status process(cli_session *session, void *state, cli_job *job)
     TF_TRY(cli_map_pages(session, state, job, NULL, convolve_page));
     const io_picture *kernel = &((cli_imaging *)state)->companion;
     const double sum = is_picture(kernel) ? 1 : kernel_sum(kernel);
-    if (cli_stored_sample(session, &job->picture, job->output) != IO_FLOAT32 &&
-        (sum > 1.01 || sum < 0.01))
+    if (job->picture.sample < IO_FLOAT32 && (sum > 1.01 || sum < 0.01))
         cli_note("%s: warning: the kernel sums to %.3g, and integer samples clip what falls "
                  "outside 0..1; a float TIFF or .npy keeps it",
                  job->output, sum);

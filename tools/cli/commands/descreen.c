@@ -40,6 +40,7 @@ static texfft_status descreen_page(cli_imaging *state, const cli_page *page)
         state->recipe.edge = (imaging_edge)options->shared.edge.choice;
     TF_TRY(imaging_filter(state->gpu, &page->source, &state->recipe, NULL, &page->result));
     report_findings(page, &found);
+    page->job->unchanged = found.peaks == 0 && (page->index == 0 || page->job->unchanged);
     if (options->save_recipe.given && page->index == 0)
         return keep_recipe(&state->recipe, &page->job->report);
     return TEXFFT_OK;
@@ -51,6 +52,7 @@ static texfft_status process(cli_session *session, void *state, cli_job *job)
 }
 
 static const cli_task task = {
+    .keeps_scans = true,
     .state_bytes = sizeof(cli_imaging),
     .read = cli_read_job_picture,
     .process = process,

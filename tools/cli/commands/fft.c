@@ -27,6 +27,7 @@ static texfft_status process(cli_session *session, void *state, cli_job *job)
     const cli_axes *axes = &job->axes;
     const bool real = session->options->real.given;
     const size_t width = array->shape.size[axes->at[axes->count - 1]];
+    TF_TRY(cli_check_precision(session, job));
     TF_TRY(cli_transform(session, state, array, array->shape, axes,
                          real ? TEXFFT_REAL_TO_COMPLEX : TEXFFT_FORWARD));
     if (session->options->shift.given)
@@ -57,7 +58,8 @@ const cli_command cli_fft = {
             .summary = "Transform a picture or an array, as numpy.fft.fftn",
             .description = "Every length is transformed exactly, with no padding. As an array, a "
                            "grey picture is (H, W), a colour one (C, H, W), and a stack has its "
-                           "pages first. Integer pixels are scaled to 0..1. --real gives rfftn.",
+                           "pages first. Unsigned pixels of a PNG or TIFF are scaled to 0..1, "
+                           "unless --values says counts. --real gives rfftn.",
             .examples = "texfft fft photo.png spectrum.npy\n"
                         "texfft fft volume.npy half.npy --real --axes 0,1,2 --norm ortho",
             .groups = {cli_transform_flags, cli_batch_flags, args_read_flags, args_common_flags},

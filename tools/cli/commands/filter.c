@@ -1,5 +1,6 @@
 /* texfft filter: multiplies a picture's spectrum by the gains that the flags describe. */
 #include "files.h"
+#include "io/samples.h"
 #include "pages.h"
 
 static bool check(const cli_call *call, args_result *result)
@@ -40,18 +41,26 @@ static texfft_status filter_page(cli_imaging *state, const cli_page *page)
     return imaging_filter(state->gpu, &page->source, &state->recipe, &mask, &page->result);
 }
 
-static texfft_status process(cli_session *session, void *state, cli_job *job)
+static texfft_status process(cli_session *session, void *memory, cli_job *job)
 {
-    TF_TRY(cli_map_pages(session, state, job, NULL, filter_page));
-    if (((cli_imaging *)state)->recipe.drop_mean &&
-        cli_stored_sample(session, &job->picture, job->output) != IO_FLOAT32)
-        cli_note("%s: warning: without the mean about half the values are negative, and integer "
-                 "samples clip them; a float TIFF or .npy keeps them",
+    cli_imaging *state = memory;
+    const imaging_recipe *recipe = &state->recipe;
+    job->unchanged = imaging_recipe_is_empty(recipe) && !state->companion.data;
+    /* Smoothing takes three colours together. */
+    const size_t channels = job->picture.channels;
+    if ((channels == 3 && recipe->smoothing.level > 0) || channels > IMAGING_MAX_CHANNELS)
+        TF_TRY(cli_map_planes(session, state, job, NULL, filter_page));
+    else
+        TF_TRY(cli_map_pages(session, state, job, NULL, filter_page));
+    if (recipe->drop_mean && !io_is_float(job->picture.sample))
+        cli_note("%s: warning: without the mean about half the values are negative, and a "
+                 "photograph's integers clip them; a float TIFF or .npy keeps them",
                  job->output);
     return TEXFFT_OK;
 }
 
 static const cli_task task = {
+    .keeps_scans = true,
     .state_bytes = sizeof(cli_imaging),
     .prepare = prepare,
     .read = cli_read_job_picture,

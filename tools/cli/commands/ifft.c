@@ -2,6 +2,8 @@
 #include "arrays/rearrange.h"
 #include "arrays/transform.h"
 
+#include <string.h>
+
 /* Far above what rounding leaves in the imaginary part of a real picture. */
 static const double NOTABLE_SHARE = 1e-4;
 
@@ -53,7 +55,9 @@ static texfft_status make_pictorial(cli_job *job)
     bool channels_last = io_array_may_be_colour(array);
     for (int i = 0; i < axes->count; i++)
         channels_last &= axes->at[i] != 2;
-    return channels_last ? cli_move_channels_first(array) : TEXFFT_OK;
+    if (channels_last)
+        memcpy(array->names, "YXC", sizeof "YXC");
+    return TEXFFT_OK;
 }
 
 static texfft_status read_spectrum(const cli_session *session, cli_job *job)
@@ -75,6 +79,7 @@ static texfft_status process(cli_session *session, void *state, cli_job *job)
     const int last = axes->at[axes->count - 1];
     if (real)
         TF_TRY(fit_width(options, job, last, &signal.size[last]));
+    TF_TRY(cli_check_precision(session, job));
     TF_TRY(cli_transform(session, state, array, signal, axes,
                          real ? TEXFFT_COMPLEX_TO_REAL : TEXFFT_INVERSE));
     return io_path_is_array(job->output) ? TEXFFT_OK : make_pictorial(job);

@@ -1,12 +1,11 @@
 /* texfft mri: a picture from Cartesian k-space. */
 #include "arrays/rearrange.h"
 #include "files.h"
-#include "io/finite.h"
 #include "pages.h"
 
 static texfft_status read_kspace(const cli_session *session, cli_job *job)
 {
-    TF_TRY(cli_read_array(session, job->input, TEXFFT_SINGLE, &job->array));
+    TF_TRY(cli_read_array(session, job->input, TEXFFT_SINGLE, false, &job->array));
     if (job->array.from_picture)
         return TF_FAIL(TEXFFT_ERROR_INVALID, "%s: k-space is a .npy array, but this is a picture",
                        job->input);
@@ -17,9 +16,6 @@ static texfft_status read_kspace(const cli_session *session, cli_job *job)
         return TF_FAIL(TEXFFT_ERROR_INVALID,
                        "%s: k-space has the shape (H, W) or (coils, H, W), not %s", job->input,
                        cli_shape_text(shape).text);
-    const double largest =
-        io_largest_magnitude(job->array.data, io_array_bytes(&job->array) / sizeof(float));
-    TF_TRY(cli_about(job->input, cli_check_headroom(largest, io_shape_count(shape))));
     return cli_about(job->input, io_array_set_complex(&job->array, true));
 }
 
@@ -42,6 +38,7 @@ static texfft_status process(cli_session *session, void *memory, cli_job *job)
 
 static const cli_task task = {
     .extension = "png",
+    .summarises = true,
     .state_bytes = sizeof(cli_imaging),
     .read = read_kspace,
     .process = process,

@@ -67,7 +67,7 @@ static texfft_status run(cli_session *session)
 {
     const char *path = session->call->inputs[0];
     io_array array, spectrum = {0};
-    TF_TRY(cli_read_array(session, path, TEXFFT_DOUBLE, &array));
+    TF_TRY(cli_read_array(session, path, TEXFFT_DOUBLE, true, &array));
     const cli_signal signal = {array.data, io_shape_count(&array.shape), array.is_complex};
     texfft_status status = cli_about(path, check_signal(&array, &signal));
     if (status == TEXFFT_OK)

@@ -7,7 +7,7 @@
 static texfft_status prepare(const cli_session *session, void *state)
 {
     io_picture *reference = &((cli_imaging *)state)->companion;
-    TF_TRY(cli_read_picture(session, session->call->companion, false, reference));
+    TF_TRY(cli_read_picture(session, session->call->companion, reference));
     if (reference->pages > 1)
         cli_note("%s: the first of its %zu pages is the reference", session->call->companion,
                  reference->pages);

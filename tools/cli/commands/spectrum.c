@@ -3,22 +3,48 @@
 #include "math/integer.h"
 #include "pages.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 /* A long thin strip must not ask for a vast square. */
 enum { LARGEST_STRETCHED_SIDE = 8192 };
 
-static void add_profile(tf_text *csv, const cli_page *page, const imaging_profile *profile)
+/* A unit is the file's own text, so only what is plainly a name gets into a heading. */
+static void add_unit(tf_text *csv, const char *unit)
 {
-    const bool stack = page->job->picture.pages > 1;
-    if (page->index == 0)
-        tf_text_add(csv, stack ? "frequency,power,page\n" : "frequency,power\n");
+    for (const char *at = *unit ? unit : "unit"; *at; at++)
+        tf_text_append(csv, isalnum((unsigned char)*at) || *at & 0x80 ? at : "_", 1);
+}
+
+/* A pixel's height over its width. */
+static double pixel_aspect(const io_spacing *spacing)
+{
+    return spacing->x > 0 && spacing->y > 0 ? spacing->y / spacing->x : 1;
+}
+
+static void add_profile(tf_text *csv, const cli_page *page, const imaging_profile *profile,
+                        const io_spacing *spacing)
+{
+    const bool stack = page->job->picture.pages > 1, physical = spacing->x > 0 && spacing->y > 0;
+    if (page->index == 0) {
+        tf_text_add(csv, stack ? "frequency,power,page" : "frequency,power");
+        if (physical) {
+            tf_text_add(csv, ",cycles_per_");
+            add_unit(csv, spacing->unit);
+        }
+        tf_text_add(csv, "\n");
+    }
     for (size_t ring = 0; ring < profile->count; ring++) {
-        char row[64];
-        snprintf(row, sizeof row, "%.9g,%.7g", (double)ring * profile->step, profile->power[ring]);
-        tf_text_add(csv, row);
+        const double frequency = (double)ring * profile->step;
+        char numbers[64];
+        snprintf(numbers, sizeof numbers, "%.9g,%.7g", frequency, profile->power[ring]);
+        tf_text_add(csv, numbers);
         if (stack)
             tf_text_printf(csv, ",%zu", page->index + 1);
+        if (physical) {
+            snprintf(numbers, sizeof numbers, ",%.9g", frequency / spacing->x);
+            tf_text_add(csv, numbers);
+        }
         tf_text_add(csv, "\n");
     }
 }
@@ -32,11 +58,13 @@ static texfft_status show_page(cli_imaging *state, const cli_page *page)
         .linear = options->linear.given,
         .exposure = options->exposure.number,
     };
-    imaging_profile profile = {0};
-    TF_TRY(imaging_spectrum(state->gpu, &page->source, &view, &page->result,
+    const io_spacing spacing = io_pixel_spacing(&page->job->picture.metadata);
+    imaging_profile profile = {.aspect = pixel_aspect(&spacing)};
+    TF_TRY(imaging_spectrum(state->gpu, &page->source, &view,
+                            page->job->output ? &page->result : NULL,
                             options->radial.given ? &profile : NULL));
     if (options->radial.given)
-        add_profile(&page->job->report, page, &profile);
+        add_profile(&page->job->report, page, &profile, &spacing);
     free(profile.power);
     return TEXFFT_OK;
 }
@@ -54,17 +82,20 @@ static texfft_status process(cli_session *session, void *state, cli_job *job)
         .sample = IO_FLOAT32,
         .metadata = {.bits = source->metadata.bits > 8 ? 16 : 8},
     };
-    if (source->metadata.floating || source->metadata.bits == 0)
+    if (source->metadata.floating || source->metadata.from_array)
         like.metadata.bits = 0;
-    if (session->options->square.given) {
+    if (!job->output) {
+        like.width = like.height = 1;
+    } else if (session->options->square.given) {
         const size_t longer = tf_min(tf_max(like.width, like.height), LARGEST_STRETCHED_SIDE);
         like.width = like.height = tf_max(longer, tf_min(like.width, like.height));
     }
-    return cli_map_pages(session, state, job, &like, show_page);
+    return cli_map_planes(session, state, job, &like, show_page);
 }
 
 static const cli_task task = {
     .extension = "png",
+    .summarises = true,
     .state_bytes = sizeof(cli_imaging),
     .read = cli_read_job_picture,
     .process = process,
@@ -82,7 +113,7 @@ static const args_flag flags[] = {
     {"square", CLI_OPTION(square), ARGS_SWITCH,
      .help = "Stretch it to a square, so that rings are round"},
     {"radial", CLI_OPTION(radial), ARGS_FILE, .placeholder = "FILE.csv",
-     .help = "Also write the mean power in each ring"},
+     .help = "Write the mean power in each ring; OUT may then be left out"},
     {0},
 };
 
@@ -99,7 +130,7 @@ const cli_command cli_spectrum = {
             .description = "Zero frequency is at the centre, and the contrast is automatic. A "
                            "colour picture shows its luminance. For the numbers, use 'texfft fft'.",
             .examples = "texfft spectrum scan.png spectrum.png --window periodic --square\n"
-                        "texfft spectrum grain.tif spectrum.png --radial grain.csv",
+                        "texfft spectrum grain.tif --radial grain.csv",
             .groups = {flags, args_write_flags, cli_batch_flags, cli_format_flags, args_read_flags,
                        args_common_flags},
         },

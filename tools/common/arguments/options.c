@@ -12,6 +12,8 @@ static const args_choice engines[] = {
 
 static const args_choice depths[] = {{"8", 8}, {"16", 16}, {"32", 32}, {0}};
 
+static const args_choice meanings[] = {{"unit", IO_VALUES_UNIT}, {"counts", IO_VALUES_COUNTS}, {0}};
+
 const args_flag args_common_flags[] = {
     {"engine", ARGS_OPTION(engine), ARGS_CHOICE, .choices = engines, .preset = "auto",
      .help = "The FFT engine; auto is the faster one that the device has"},
@@ -25,12 +27,21 @@ const args_flag args_common_flags[] = {
 };
 
 const args_flag args_read_flags[] = {
+    {"values", ARGS_OPTION(values), ARGS_CHOICE, .choices = meanings,
+     .help = "Whether integer samples stand for 0 to 1, as in a photograph, or for themselves "
+             "(default by the kind of file)"},
+    {"layout", ARGS_OPTION(layout), ARGS_TEXT, .placeholder = "AXES",
+     .help = "Name the file's axes with letters of TZCYX, such as ZYX or YXC"},
+    {"hdu", ARGS_OPTION(hdu), ARGS_TEXT, .placeholder = "N|NAME",
+     .help = "The FITS unit to work on (default the first image); the others are copied"},
+    {"fill-nan", ARGS_OPTION(fill_nan), ARGS_SWITCH,
+     .help = "Fill NaN, infinite and no-data samples from their surroundings"},
+    {"keep-nan", ARGS_OPTION(keep_nan), ARGS_SWITCH,
+     .help = "Work around them, and leave them missing in the result"},
+    {"fill-value", ARGS_OPTION(fill_value), ARGS_NUMBER, .placeholder = "X", .least = -FLT_MAX,
+     .most = FLT_MAX, .help = "Replace them by X"},
     {"max-pixels", ARGS_OPTION(max_pixels), ARGS_INTEGER, .placeholder = "N", .least = 1,
      .most = 1e15, .preset = "1e9", .help = "Refuse a file with more pixels than this"},
-    {"fill-nan", ARGS_OPTION(fill_nan), ARGS_SWITCH,
-     .help = "Replace NaN and infinite samples by the mean of the others"},
-    {"fill-value", ARGS_OPTION(fill_value), ARGS_NUMBER, .placeholder = "X", .least = -FLT_MAX,
-     .most = FLT_MAX, .help = "Replace them by X instead"},
     {0},
 };
 
@@ -42,15 +53,36 @@ const args_flag args_write_flags[] = {
     {0},
 };
 
-io_read_options args_read_options(const args_options *options, io_warnings *warnings)
+bool args_check_read_flags(const args_options *options, args_result *result)
 {
+    if (options->keep_nan.given && (options->fill_nan.given || options->fill_value.given))
+        return args_fail(result, "give --keep-nan or --fill-%s, not both",
+                         options->fill_nan.given ? "nan" : "value");
+    return !options->layout.given || io_check_layout(options->layout.text) == TEXFFT_OK ||
+           args_fail(result, "%s", texfft_last_error());
+}
+
+io_read_options args_weights_options(const args_options *options, io_warnings *warnings)
+{
+    const bool constant = options->fill_value.given;
     return (io_read_options){
         .max_pixels = (size_t)options->max_pixels.number,
-        .fill_nan = options->fill_nan.given || options->fill_value.given,
-        .has_fill_value = options->fill_value.given,
+        .keep_nan = !constant && (options->fill_nan.given || options->keep_nan.given),
+        .fill_nan = constant,
+        .has_fill_value = constant,
         .fill_value = options->fill_value.number,
+        .keep_doubles = true,
         .warnings = warnings,
     };
+}
+
+io_read_options args_read_options(const args_options *options, io_warnings *warnings)
+{
+    io_read_options read = args_weights_options(options, warnings);
+    read.values = (io_values)options->values.choice;
+    read.layout = options->layout.text;
+    read.hdu = options->hdu.text;
+    return read;
 }
 
 io_write_options args_write_options(const args_options *options, io_warnings *warnings)
@@ -58,6 +90,7 @@ io_write_options args_write_options(const args_options *options, io_warnings *wa
     return (io_write_options){
         .depth = options->depth.choice,
         .quality = (int)options->quality.number,
+        .values = (io_values)options->values.choice,
         .warnings = warnings,
     };
 }
