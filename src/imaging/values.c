@@ -328,6 +328,33 @@ static texfft_status check(const imaging_picture *picture)
     return TEXFFT_OK;
 }
 
+/* Maps often mark missing data with one vast number, such as -3.4e38, and do not declare it. Its
+ * rounding error alone would bury every real sample, wherever that lies. */
+static texfft_status check_for_marker(const imaging_picture *picture, double magnitude)
+{
+    if (magnitude < 1e20)
+        return TEXFFT_OK;
+    size_t marked = 0;
+    double marker = 0, rest = 0;
+    for (size_t i = 0, count = sample_count(picture); i < count; i++) {
+        const double value = imaging_value_at(picture, i);
+        if (fabs(value) == magnitude) {
+            marker = value;
+            marked++;
+        } else if (isfinite(value) && i % picture->channels < imaging_colours(picture)) {
+            rest = fmax(rest, fabs(value));
+        }
+        if (rest > 1e-12 * magnitude)
+            return TEXFFT_OK;
+    }
+    if (rest == 0)
+        return TEXFFT_OK;
+    return TF_FAIL(TEXFFT_ERROR_INVALID,
+                   "the value %.3g, in %zu sample%s, would overflow the range that single precision "
+                   "can hold beside the others; if it marks missing data, make it NaN",
+                   marker, marked, marked == 1 ? "" : "s");
+}
+
 texfft_status imaging_normalise(imaging_work *work, const imaging_picture *source,
                                 const imaging_picture *result, imaging_needs needs)
 {
@@ -335,6 +362,7 @@ texfft_status imaging_normalise(imaging_work *work, const imaging_picture *sourc
     TF_TRY(check(source));
     TF_TRY(check(result ? result : source));
     const imaging_survey survey = rough_survey(source);
+    TF_TRY(check_for_marker(source, fmax(-survey.least, survey.most)));
     if (needs.units)
         work->units = *needs.units;
     else

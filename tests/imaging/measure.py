@@ -7,8 +7,19 @@ from harness import Driver, asset, best_blur, blur, psnr, to_bytes, wave
 from patterns import SPOTS, dot_gain, halftone, jpeg, overprint
 from test_convolve import GAUSSIAN, STREAK
 from test_register import crop
+from test_stripes import offsets, sky
 
 CAMERA, CAT = asset('camera'), asset('chelsea')
+
+
+def stripes(gpu):
+    recipes = {'stripes': [{'direction': 'horizontal'}]}, {'version': 2, 'destripe': 'horizontal'}
+    for name, truth, height in ('camera', CAMERA, 0.04), ('cat', CAT[..., 1], 0.04), ('stars', sky(), 30):
+        rows = offsets(1, len(truth))
+        for kind, striped in ('offsets', truth + height * rows), ('gains', truth * (1 + 0.08 * rows)):
+            print(f'{name} with {kind}: the error left by stripes, and by destripe:',
+                  *(f'{(gpu.filter(striped, recipe) - truth).std() / (striped - truth).std():.2f}'
+                    for recipe in recipes))
 
 
 def descreening(gpu):
@@ -98,6 +109,6 @@ def registration(gpu):
 
 if __name__ == '__main__':
     driver = Driver()
-    for part in descreening, sweeps, distorted_tones, deconvolution, registration:
+    for part in stripes, descreening, sweeps, distorted_tones, deconvolution, registration:
         part(driver)
     driver.close()

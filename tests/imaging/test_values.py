@@ -66,6 +66,10 @@ class Units(Case):
         with self.assertRaisesRegex(Refused, 'overflows single precision'):
             self.gpu.filter(np.where(SCENE > 0.3, 3.4e38, -3.4e38), LOWPASS)
 
+    def test_an_undeclared_mark_of_missing_data_is_refused(self):
+        with self.assertRaisesRegex(Refused, '-3.4e.38, in 80 samples'):
+            self.gpu.filter(np.vstack([SCENE, np.full(80, -3.4e38)]), LOWPASS)
+
     def test_levels_are_parts_of_the_range_of_the_integers(self):
         recipe = {'smoothing': {'level': 0.05}, 'despeckle': True}
         codes = np.round(SCENE * 65535)
