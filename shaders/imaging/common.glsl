@@ -111,3 +111,26 @@ vec3 neighbours(sampler2D plane, ivec2 p)
     }
     return vec3(low.y, (sum - low.x - high.x) / 6.0, high.y);
 }
+
+// Bilinear interpolation, with texel p at p.
+vec4 between(sampler2D plane, vec2 at)
+{
+    ivec2 last = textureSize(plane, 0) - 1;
+    at = clamp(at, vec2(0.0), vec2(last));
+    ivec2 a = ivec2(at), b = min(a + 1, last);
+    vec2 t = at - vec2(a);
+    return mix(mix(fetch(plane, a), fetch(plane, ivec2(b.x, a.y)), t.x),
+               mix(fetch(plane, ivec2(a.x, b.y)), fetch(plane, b), t.x), t.y);
+}
+
+// The mean square of the differences between a pixel and its eight neighbours.
+float variation(sampler2D plane, ivec2 p)
+{
+    float centre = fetch(plane, p).x, squares = 0.0;
+    for (int j = -1; j <= 1; j++)
+        for (int i = -1; i <= 1; i++) {
+            float other = fetch(plane, clamp(p + ivec2(i, j), ivec2(0), target_size - 1)).x;
+            squares += (other - centre) * (other - centre);
+        }
+    return squares / 8.0;
+}

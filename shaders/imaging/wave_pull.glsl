@@ -1,5 +1,6 @@
-// The derivative, by each pixel, of the weighted sum of a plane's squared gradients. The weights
-// are scaled to a mean of one, so a lone wave is multiplied by 4 sin^2(pi fx) + 4 sin^2(pi fy).
+// The derivative, by each pixel, of the weighted sum of a plane's squared gradients. With the option
+// SCALED the weights have a mean of one, so a lone wave is multiplied by
+// 4 sin^2(pi fx) + 4 sin^2(pi fy).
 uniform sampler2D plane;
 uniform sampler2D weights, sums; // Of flatness.glsl.
 
@@ -11,6 +12,8 @@ vec4 pixel(ivec2 p)
         ivec2 q = clamp(p + offset, ivec2(0), target_size - 1);
         pull += 0.5 * (own + fetch(weights, q).x) * (centre - fetch(plane, q).x);
     }
+    if (SCALED == 0)
+        return real(pull);
     float window_sum = 4.0 / (PI * PI) * float(target_size.x) * float(target_size.y);
     return real(pull * window_sum / max(fetch(sums, ivec2(0)).y, 1e-30));
 }

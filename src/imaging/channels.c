@@ -56,6 +56,21 @@ imaging_texture imaging_texture_like(imaging *gpu, const imaging_picture *pictur
     return texture;
 }
 
+imaging_texture imaging_floats_like(imaging *gpu, const imaging_texture *model)
+{
+    imaging_texture texture = imaging_texture_like(
+        gpu, &(imaging_picture){(size_t)model->size.width, (size_t)model->size.height,
+                                (size_t)model->channels, IMAGING_FLOAT32, .alpha = model->alpha});
+    texture.units = model->units;
+    return texture;
+}
+
+void imaging_give_texture(imaging *gpu, const imaging_texture *texture)
+{
+    for (int layer = 0; layer < imaging_texture_layers(texture); layer++)
+        imaging_give(gpu, texture->layers[layer]);
+}
+
 static void transfer(imaging *gpu, const imaging_texture *texture, void *data, bool up)
 {
     const size_t bytes = imaging_sample_bytes(texture->sample);

@@ -30,6 +30,11 @@ void imaging_set_subject(imaging *gpu, imaging_size size);
 imaging_texture imaging_texture_like(imaging *gpu, const imaging_picture *picture);
 imaging_texture imaging_upload(imaging *gpu, const imaging_picture *picture);
 
+/* An empty texture of floats with another's size, channels and units. */
+imaging_texture imaging_floats_like(imaging *gpu, const imaging_texture *model);
+
+void imaging_give_texture(imaging *gpu, const imaging_texture *texture);
+
 /* The upload of the picture that a job is about. */
 imaging_texture imaging_upload_subject(imaging *gpu, const imaging_picture *picture);
 

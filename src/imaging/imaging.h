@@ -54,14 +54,25 @@ texfft_status imaging_filter(imaging *gpu, const imaging_picture *source,
 
 /* What descreening found. With no peaks the recipe is empty. */
 typedef struct imaging_findings {
-    size_t peaks;            /* A peak and its mirror image count once. */
+    size_t peaks;            /* A peak and its mirror image count once, as do bands and lines. */
     imaging_point strongest; /* Its frequency. */
-    bool halftone;           /* The picture is made of the pattern, so a low-pass was added. */
+    bool halftone;           /* A picture is made of the pattern, so a low-pass was added. */
+    size_t screens, bands, lines;
+    bool doubtful;      /* What was removed may have been part of the subject. */
+    imaging_point kept; /* The frequency of a pattern that was left as the subject, or zero. */
 } imaging_findings;
+
+enum { IMAGING_FINDINGS_TEXT = 256 };
+
+/* The findings for people, in a line that starts in lower case. `strength` is what goes before a
+ * value to name that setting, such as "--strength ". */
+void imaging_findings_text(const imaging_findings *findings, const char *strength,
+                           char text[IMAGING_FINDINGS_TEXT]);
 
 /* Finds periodic patterns and overwrites *recipe with what removes them; imaging_filter() then does
  * so, and with an empty recipe returns the very same pixels. `strength` is above zero, and 1 by
- * default: more finds fainter peaks and cuts wider. `findings` may be null. */
+ * default: more finds fainter peaks and cuts wider. `findings` may be null. A screen's filter acts
+ * only where the screen lies, unless imaging_recipe_everywhere() follows. */
 texfft_status imaging_descreen(imaging *gpu, const imaging_picture *source, double strength,
                                imaging_recipe *recipe, imaging_findings *findings);
 

@@ -21,6 +21,7 @@ foreach shader : [
 endforeach
 
 subdir('filter')
+subdir('patterns')
 subdir('descreen')
 subdir('restore')
 subdir('register')

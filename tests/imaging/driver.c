@@ -44,16 +44,20 @@ static texfft_status filter(request *job)
 static texfft_status descreen(request *job)
 {
     imaging_recipe recipe;
-    imaging_findings found;
+    imaging_findings found = {0};
     char *text = NULL;
     texfft_status status =
         imaging_descreen(job->gpu, &job->source, number(job->in, "strength"), &recipe, &found);
+    if (flag(job->in, "everywhere"))
+        imaging_recipe_everywhere(&recipe);
+    char message[IMAGING_FINDINGS_TEXT];
+    imaging_findings_text(&found, "strength ", message);
     if (status == TEXFFT_OK)
         status = imaging_filter(job->gpu, &job->source, &recipe, NULL, &job->result);
     if (status == TEXFFT_OK)
         status = imaging_recipe_format(&recipe, &text);
-    job->out = json_pack("{ss* si sb}", "recipe", text, "peaks", (int)found.peaks, "halftone",
-                         found.halftone);
+    job->out = json_pack("{ss* ss si sb}", "recipe", text, "message", message, "peaks",
+                         (int)found.peaks, "halftone", found.halftone);
     free(text);
     imaging_recipe_free(&recipe);
     return status;

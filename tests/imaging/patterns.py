@@ -1,8 +1,9 @@
 """Simulated prints, and periodic scenery, for descreening to work on."""
 import io
+import os
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from harness import blur, to_bytes
 
@@ -77,3 +78,59 @@ def scenery(kind, shape, period, angle=0, perspective=0):
             'bricks': lambda: (v % 1 < 0.2) | ((u / 2.5 + np.floor(v) / 2) % 1 < 0.08),
             'fabric': lambda: 0.5 + (cosine(u) + cosine(v)) / 4}[kind]()
     return fine.reshape(shape[0], 3, shape[1], 3).mean((1, 3))
+
+
+def bayer(truth, side=8, levels=2):
+    """Ordered dither."""
+    cell = np.zeros((1, 1))
+    while len(cell) < side:
+        cell = np.block([[4 * cell, 4 * cell + 2], [4 * cell + 3, 4 * cell + 1]])
+    y, x = np.indices(truth.shape[:2]) % side
+    return np.ceil((truth * (levels - 1)).T - (cell[y, x].T + 0.5) / side ** 2).T / (levels - 1)
+
+
+def text(shape, size=14):
+    """Dark type on light paper, as a scanner sees it."""
+    font = ImageFont.truetype(os.environ['TEXFFT_ASSETS'] + '/fonts/inter-regular.otf', size)
+    random = np.random.default_rng(1)
+    sheet = Image.new('L', shape[1::-1])
+    for top in range(2, shape[0], size * 4 // 3):
+        line = ''.join(random.choice(list('eeettaaooiinnsshhrdlcumwfgyp      '), shape[1] // 4))
+        ImageDraw.Draw(sheet).text((3, top), line, 255, font)
+    return blur(0.95 - 0.85 * np.asarray(sheet) / 255, 0.5)
+
+
+def page(shape, pictures, margin=8, size=14):
+    """A page of text with pictures in it, each given as (top, left, truth, print). Returns the
+    scan, the truth, and where the text is."""
+    truth = text(shape, size)
+    if any(picture[2].ndim == 3 for picture in pictures):
+        truth = np.dstack([truth] * 3)
+    written = np.ones(shape, bool)
+    for top, left, photograph, _ in pictures:
+        written[max(top - margin, 0):top + len(photograph) + margin,
+                max(left - margin, 0):left + photograph.shape[1] + margin] = False
+    truth[~written] = 0.95
+    scan = truth.copy()
+    for top, left, photograph, printed in pictures:
+        place = np.s_[top:top + len(photograph), left:left + photograph.shape[1]]
+        truth[place].T[:], scan[place].T[:] = photograph.T, printed.T
+    return scan, truth, written
+
+
+def ruled(shape, period, width=1, angle=0, both=True):
+    """The part of each pixel that the lines of a grid cover."""
+    y, x = np.indices(shape)
+    u, v = (np.clip((width + 1) / 2 - period * (0.5 - sawtooth((t - 3) / period)), 0, 1)
+            for t in turned(x, y, angle))
+    return np.maximum(u, v) if both else v
+
+
+def radiograph(shape):
+    """Two soft bones in soft flesh, with quantum noise."""
+    y, x = np.indices(shape) / np.reshape(shape, (2, 1, 1))
+    scene = 0.15 + 0.35 * np.sqrt(np.maximum(1 - ((x - 0.5) / 0.46) ** 2, 0))
+    for middle, width in (0.4 + 0.08 * y ** 2, 0.07), (0.66 - 0.05 * y, 0.04 + 0.03 * y):
+        scene += 0.25 * np.sqrt(np.maximum(1 - ((x - middle) / width) ** 2, 0))
+    random = np.random.default_rng(1)
+    return blur(scene + 0.3 * blur(random.normal(size=shape), 8), 1) + random.normal(0, 0.01, shape)

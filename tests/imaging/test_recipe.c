@@ -19,7 +19,8 @@ static void test_version_1_opens(void **state)
     (void)state;
     imaging_point path[] = {{0.05, 0.15}, {0.2, 0.1}, {0.2, -0.05}}, dab = {-0.2, -0.1};
     imaging_stroke strokes[] = {{0.02, false, 3, path}, {0.03, true, 1, &dab}};
-    imaging_notch notches[] = {{0.125, -0.2, 0.015, false}, {0.0731, 0.1, 0, true}};
+    imaging_notch notches[] = {{0.125, -0.2, 0.015, .steady = false},
+                               {0.0731, 0.1, 0, .steady = true}};
     const imaging_recipe wanted = {.edge = IMAGING_EDGE_CLAMP,
                                    .drop_mean = true,
                                    .unclip = true,
@@ -47,7 +48,8 @@ static void test_writing_keeps_every_bit(void **state)
     imaging_recipe recipe, again;
     char *text;
     assert_ok(imaging_recipe_read(&recipe, RECIPE_V1));
-    assert_ok(imaging_recipe_add_notch(&recipe, (imaging_notch){1.0 / 3, -0.1 - 0.2, 1e-7, false}));
+    assert_ok(imaging_recipe_add_notch(
+        &recipe, (imaging_notch){1.0 / 3, -0.1 - 0.2, 1e-7, .steady = false}));
     assert_ok(imaging_recipe_add_stroke(&recipe, M_PI / 100, false, (imaging_point){0.5, -0.5}));
     recipe.smoothing = (imaging_smoothing){0.1 / 3, 4};
     recipe.stripes[IMAGING_HORIZONTAL].remove = false;
@@ -130,7 +132,7 @@ static void test_editing(void **state)
     imaging_recipe recipe = {0}, stored, before;
     assert_refused(imaging_recipe_add_point(&recipe, (imaging_point){0, 0}), TEXFFT_ERROR_INVALID,
                    "no stroke");
-    assert_refused(imaging_recipe_add_notch(&recipe, (imaging_notch){NAN, 0, 1, false}),
+    assert_refused(imaging_recipe_add_notch(&recipe, (imaging_notch){NAN, 0, 1, .steady = false}),
                    TEXFFT_ERROR_INVALID, "notch");
     assert_ok(imaging_recipe_read(&stored, RECIPE_V1));
     assert_ok(imaging_recipe_merge(&recipe, &stored));

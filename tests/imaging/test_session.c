@@ -34,8 +34,8 @@ static void check_edits(texfft_context *context, const imaging_desc *desc)
         if (edit == 0)
             assert_ok(imaging_recipe_add_pass(&recipe, (imaging_pass){.cutoff = 0.3}));
         else
-            assert_ok(imaging_recipe_add_notch(&recipe,
-                                               (imaging_notch){0.1, -0.1 * edit, 0.04, edit == 2}));
+            assert_ok(imaging_recipe_add_notch(
+                &recipe, (imaging_notch){0.1, -0.1 * edit, 0.04, .steady = edit == 2}));
         recipe.edge = edit == 4 ? IMAGING_EDGE_WRAP : IMAGING_EDGE_MIRROR;
         recipe.destripe[IMAGING_VERTICAL] = edit == 3;
         assert_ok(imaging_session_apply(session, &recipe));
@@ -97,7 +97,7 @@ static void test_spectrum_gain_and_probe(void **state)
     assert_true(mirrored.fx == -0.25 && mirrored.fy == 0.125);
     assert_at_most(hypot(mirrored.real, mirrored.imag - PIXELS / 2.0), 1e-2);
 
-    imaging_notch notch = {0.25, -0.125, 1.0 / WIDTH, false};
+    imaging_notch notch = {0.25, -0.125, 1.0 / WIDTH, .steady = false};
     assert_ok(
         imaging_session_apply(session, &(imaging_recipe){.notch_count = 1, .notches = &notch}));
     assert_ok(imaging_session_gain(session, &texture));

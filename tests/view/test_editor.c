@@ -80,7 +80,7 @@ static void a_steady_notch_survives_a_click_but_not_a_move(void **state)
 {
     view_editor *editor = *state;
     imaging_recipe *recipe = &editor->history.recipe;
-    assert_ok(imaging_recipe_add_notch(recipe, (imaging_notch){0.2, 0.1, 0, true}));
+    assert_ok(imaging_recipe_add_notch(recipe, (imaging_notch){0.2, 0.1, 0, .steady = true}));
     drag(editor, (imaging_point){0.2, 0.1}, (imaging_point){0.202, 0.1});
     assert_true(recipe->notches[0].steady);
     assert_near(recipe->notches[0].fx, 0.2);
@@ -153,8 +153,8 @@ static void descreening_again_replaces_only_its_own(void **state)
     view_editor *editor = *state;
     const imaging_recipe *recipe = &editor->history.recipe;
     imaging_recipe found = {.unclip = true};
-    assert_ok(imaging_recipe_add_notch(&found, (imaging_notch){0.1, 0.1, 0.01, false}));
-    assert_ok(imaging_recipe_add_notch(&found, (imaging_notch){0.2, 0.2, 0.01, false}));
+    assert_ok(imaging_recipe_add_notch(&found, (imaging_notch){0.1, 0.1, 0.01, .steady = false}));
+    assert_ok(imaging_recipe_add_notch(&found, (imaging_notch){0.2, 0.2, 0.01, .steady = false}));
     assert_ok(imaging_recipe_add_pass(&found, (imaging_pass){.cutoff = 0.2}));
     place(editor, 0.4, 0);
     assert_ok(editor_add_found(editor, &found));

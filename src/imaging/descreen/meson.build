@@ -1,9 +1,18 @@
 imaging_sources += files(
+  'blocks.c',
+  'cut.c',
   'descreen.c',
+  'dither.c',
+  'drift.c',
+  'findings.c',
+  'grid.c',
+  'page.c',
+  'pattern.c',
   'peaks.c',
   'resolve.c',
   'scenery.c',
   'screen.c',
+  'subject.c',
 )
 foreach shader : [
   'roughness.glsl',

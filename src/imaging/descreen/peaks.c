@@ -3,7 +3,6 @@
  * since they ignore other peaks and the streaks that straight edges leave. */
 #include "imaging/descreen/peaks.h"
 
-#include "imaging/spectrum/analysis.h"
 #include "math/integer.h"
 
 #include <math.h>
@@ -24,27 +23,33 @@ static double frequency_of(imaging_point at)
     return hypot(at.fx, at.fy);
 }
 
-static float amplitude_at(const imaging_amplitudes *spectrum, long x, long y)
-{
-    return spectrum->values[imaging_bin_index(spectrum->size, x, y, NULL)];
-}
-
 static double median(float *values, size_t count)
 {
     qsort(values, count, sizeof *values, imaging_compare_floats);
     return values[count / 2];
 }
 
-double imaging_root_mean_square(const imaging_amplitudes *spectrum)
+double imaging_root_mean_square(const imaging_amplitudes *spectrum, double from)
 {
     const imaging_size half = imaging_half(spectrum->size);
     double sum = 0;
     for (int y = 0; y < half.height; y++) {
         const float *row = spectrum->values + (size_t)y * (size_t)half.width;
-        for (int x = 0; x < half.width; x++)
+        const double fy = fmin(y, half.height - y) / half.height;
+        const int first = (int)ceil(sqrt(fmax(from * from - fy * fy, 0)) * spectrum->size.width);
+        for (int x = first; x < half.width; x++)
             sum += (x ? 2.0 : 1.0) * row[x] * row[x];
     }
     return sqrt(sum / 9); /* Parseval's theorem, with the window's gains. */
+}
+
+double imaging_brightness(const imaging_amplitudes *spectrum)
+{
+    /* The window spreads the mean over its neighbours. */
+    const double all = imaging_root_mean_square(spectrum, 0);
+    const double varying =
+        imaging_root_mean_square(spectrum, 1.5 / fmin(spectrum->size.width, spectrum->size.height));
+    return fmin(all, fmax(20 * varying, 0.01 * all));
 }
 
 /* What Hann's window makes of a wave of amplitude 1, this many bins away. */
@@ -63,12 +68,12 @@ static double unexplained(const imaging_amplitudes *spectrum, const imaging_peak
 {
     const double wave = peak->amplitude * leakage((double)x - peak->at.fx * spectrum->size.width) *
                         leakage((double)y - peak->at.fy * spectrum->size.height);
-    return fabs(amplitude_at(spectrum, x, y) - wave);
+    return fabs(imaging_amplitude_at(spectrum, x, y) - wave);
 }
 
 /* ---- Peaks ----------------------------------------------------------------------------------- */
 
-static bool is_summit(const imaging_amplitudes *spectrum, long x, long y, float height)
+bool imaging_is_summit(const imaging_amplitudes *spectrum, long x, long y, float height)
 {
     /* Of two equal bins, the first counts, unless it is this one's mirror image. */
     const size_t own = imaging_bin_index(spectrum->size, x, y, NULL);
@@ -95,20 +100,21 @@ static double background(const imaging_amplitudes *spectrum, long x, long y, dou
     const long stride = (long)fmax(1, fmin(side / 512, cycles / (4 * REACH)));
     int above = 0;
     for (int i = 0; i < ROUGH; i++)
-        above += amplitude_at(spectrum, x + (i % 4 * 4 - 6) * stride,
-                              y + (i / 4 * 4 - 6) * stride) > 1.3 * enough;
+        above += imaging_amplitude_at(spectrum, x + (i % 4 * 4 - 6) * stride,
+                                      y + (i / 4 * 4 - 6) * stride) > 1.3 * enough;
     if (above > ROUGH * 2 / 3)
         return 1.3 * enough;
 
     float values[COUNT];
     for (int i = 0; i < COUNT; i++)
-        values[i] = amplitude_at(spectrum, x + (i % SIDE - REACH) * stride,
-                                 y + (i / SIDE - REACH) * stride);
+        values[i] = imaging_amplitude_at(spectrum, x + (i % SIDE - REACH) * stride,
+                                         y + (i / SIDE - REACH) * stride);
     const double around = median(values, COUNT);
     for (int i = 0; i < RAY; i++) {
         const long steps = (i % 2 ? 1L : -1L) * (3 + i / 2);
         const double scale = 1 + (double)(steps * stride) / cycles;
-        values[i] = amplitude_at(spectrum, lround((double)x * scale), lround((double)y * scale));
+        values[i] =
+            imaging_amplitude_at(spectrum, lround((double)x * scale), lround((double)y * scale));
     }
     qsort(values, RAY, sizeof *values, imaging_compare_floats);
     return fmax(around, (values[RAY / 2 - 1] + values[RAY / 2]) / 2);
@@ -120,17 +126,22 @@ static double between_bins(double before, double peak, double after)
     return 2 * (after - before) / (before + 2 * peak + after);
 }
 
-static imaging_peak describe(const imaging_amplitudes *spectrum, long x, long y, double floor)
+imaging_peak imaging_place_peak(const imaging_amplitudes *spectrum, long x, long y, double floor)
 {
-    const double height = amplitude_at(spectrum, x, y);
-    const double dx =
-        between_bins(amplitude_at(spectrum, x - 1, y), height, amplitude_at(spectrum, x + 1, y));
-    const double dy =
-        between_bins(amplitude_at(spectrum, x, y - 1), height, amplitude_at(spectrum, x, y + 1));
-    imaging_peak peak = {
+    const double height = imaging_amplitude_at(spectrum, x, y);
+    const double dx = between_bins(imaging_amplitude_at(spectrum, x - 1, y), height,
+                                   imaging_amplitude_at(spectrum, x + 1, y));
+    const double dy = between_bins(imaging_amplitude_at(spectrum, x, y - 1), height,
+                                   imaging_amplitude_at(spectrum, x, y + 1));
+    return (imaging_peak){
         .at = {((double)x + dx) / spectrum->size.width, ((double)y + dy) / spectrum->size.height},
         .amplitude = height / (leakage(dx) * leakage(dy)),
         .prominence = pow(height / floor, 2)};
+}
+
+static imaging_peak describe(const imaging_amplitudes *spectrum, long x, long y, double floor)
+{
+    imaging_peak peak = imaging_place_peak(spectrum, x, y, floor);
     for (long j = -4; j <= 4; j++)
         for (long i = -4; i <= 4; i++)
             peak.impurity += pow(unexplained(spectrum, &peak, x + i, y + j) / peak.amplitude, 2);
@@ -224,8 +235,8 @@ bool imaging_highest_near(const imaging_amplitudes *spectrum, imaging_point at,
     double most = -1;
     for (long j = y - REACH; j <= y + REACH; j++)
         for (long i = x - REACH; i <= x + REACH; i++)
-            if (amplitude_at(spectrum, i, j) > most) {
-                most = amplitude_at(spectrum, i, j);
+            if (imaging_amplitude_at(spectrum, i, j) > most) {
+                most = imaging_amplitude_at(spectrum, i, j);
                 *highest = (imaging_point){remainder((double)i / width, 1),
                                            remainder((double)j / height, 1)};
             }
@@ -238,7 +249,7 @@ double imaging_height_at(const imaging_amplitudes *spectrum, imaging_point at)
     const long y = lround(floor(at.fy * spectrum->size.height));
     float most = 0;
     for (int i = 0; i < 4; i++)
-        most = fmaxf(most, amplitude_at(spectrum, x + i % 2, y + i / 2));
+        most = fmaxf(most, imaging_amplitude_at(spectrum, x + i % 2, y + i / 2));
     return most;
 }
 
@@ -288,9 +299,10 @@ void imaging_add_slow_peaks(const imaging_amplitudes *flat, imaging_gain_at *gai
     const double least = visible_amplitude * rms / (strength * strength);
     for (long y = -down; y <= down; y++)
         for (long x = y < 0; x <= across; x++) {
-            const float amplitude = amplitude_at(flat, x, y);
+            const float amplitude = imaging_amplitude_at(flat, x, y);
             const imaging_point at = {(double)x / width, (double)y / height};
-            if (!(amplitude > 0.7 * least * gain(at)) || !is_summit(flat, x, y, amplitude) ||
+            if (!(amplitude > 0.7 * least * gain(at)) ||
+                !imaging_is_summit(flat, x, y, amplitude) ||
                 hypot((double)x, (double)y) < least_cycles)
                 continue;
             imaging_peak peak = describe(flat, x, y, background(flat, x, y, INFINITY));
@@ -305,7 +317,7 @@ void imaging_find_peaks(const imaging_amplitudes *spectrum, double strength, dou
                         imaging_peaks *peaks)
 {
     const long width = spectrum->size.width, height = spectrum->size.height;
-    const double rms = imaging_root_mean_square(spectrum);
+    const double rms = imaging_brightness(spectrum);
     /* Noise alone reaches 25 in a large picture, so strength lowers the thresholds towards that. */
     const double ease = 1 / (strength * strength);
     const double visible = 25 + (visible_prominence - 25) * ease;
@@ -315,9 +327,10 @@ void imaging_find_peaks(const imaging_amplitudes *spectrum, double strength, dou
     peaks->bin = 1 / fmin(spectrum->size.width, spectrum->size.height);
     for (long y = -(height - 1) / 2; y <= height / 2; y++)
         for (long x = 0; x <= width / 2; x++) {
-            const float amplitude = amplitude_at(spectrum, x, y);
+            const float amplitude = imaging_amplitude_at(spectrum, x, y);
             if (!(amplitude > least_amplitude * rms / strength) || (x == 0 && y < 0) ||
-                !is_summit(spectrum, x, y, amplitude) || hypot((double)x, (double)y) < least_cycles)
+                !imaging_is_summit(spectrum, x, y, amplitude) ||
+                hypot((double)x, (double)y) < least_cycles)
                 continue;
             const double f = hypot((double)x / (double)width, (double)y / (double)height);
             const double least_height =

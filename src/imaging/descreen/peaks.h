@@ -1,7 +1,7 @@
 /* Finding the peaks that a periodic pattern makes in a spectrum. Knows no OpenGL. */
 #pragma once
 
-#include "imaging/gpu.h"
+#include "imaging/spectrum/analysis.h"
 
 #include <math.h>
 
@@ -46,6 +46,18 @@ static inline bool imaging_is_steady(const imaging_peak *peak)
     return peak->radius == 0 || peak->impurity < 0.3;
 }
 
+/* Any integers will do. */
+static inline float imaging_amplitude_at(const imaging_amplitudes *spectrum, long x, long y)
+{
+    return spectrum->values[imaging_bin_index(spectrum->size, x, y, NULL)];
+}
+
+/* Whether no bin within two of this one is higher. */
+bool imaging_is_summit(const imaging_amplitudes *spectrum, long x, long y, float height);
+
+/* A summit's frequency and amplitude, and its prominence over the amplitude `floor`. */
+imaging_peak imaging_place_peak(const imaging_amplitudes *spectrum, long x, long y, double floor);
+
 /* Between two frequencies, or one and the other's mirror image, allowing for aliasing. */
 double imaging_separation(imaging_point a, imaging_point b);
 
@@ -53,8 +65,12 @@ double imaging_separation(imaging_point a, imaging_point b);
 void imaging_find_peaks(const imaging_amplitudes *spectrum, double strength, double crowded,
                         imaging_peaks *peaks);
 
-/* Of the picture, mean included. */
-double imaging_root_mean_square(const imaging_amplitudes *spectrum);
+/* The RMS value of the picture's waves from this frequency up. */
+double imaging_root_mean_square(const imaging_amplitudes *spectrum, double from);
+
+/* What a wave's visibility is judged by: the picture's RMS value, unless that is mostly a pedestal.
+ */
+double imaging_brightness(const imaging_amplitudes *spectrum);
 
 typedef double imaging_gain_at(imaging_point f);
 

@@ -2,6 +2,7 @@
  * and have a picture beneath them. A fence, a fabric or a chessboard fails one of these. */
 #include "imaging/descreen/scenery.h"
 
+#include "imaging/descreen/cut.h"
 #include "imaging/descreen/screen.h"
 #include "imaging/pass.h"
 #include "imaging/spectrum/analysis.h"
@@ -29,12 +30,6 @@ typedef struct survey {
     double wander;   /* The median distance of its frequency from the peak's, as a part of that. */
     double contrast; /* The standard deviation of the tones, over its amplitude. */
 } survey;
-
-static double quantile(float *values, size_t count, double part)
-{
-    qsort(values, count, sizeof *values, imaging_compare_floats);
-    return values[(size_t)(part * (double)(count - 1))];
-}
 
 /* Looks in the channel where the wave is strongest. False when it is too slow to look at. */
 static bool look(imaging *gpu, const imaging_texture *source, const imaging_peak *peak,
@@ -76,7 +71,7 @@ static survey summarise(const place places[PLACES], const imaging_peak *peak, bo
         squares += pow(places[i].tone, 2);
         brightest = fmax(brightest, places[i].tone);
     }
-    const double strong = quantile(values, PLACES, 0.85);
+    const double strong = imaging_quantile(values, PLACES, 0.85);
     size_t count = 0;
     for (const place *at = places; at < places + PLACES; at++)
         if (at->amplitude >= 0.6 * strong) {
@@ -85,12 +80,13 @@ static survey summarise(const place places[PLACES], const imaging_peak *peak, bo
         }
     /* Any pattern may fade in black and in white. A printed picture may also lie among text, which
      * is as light as a tint, so its screen is missed only in tones that show it elsewhere. */
-    double darkest = quantile(tones, count, 0.1), lightest = quantile(tones, count, 0.9);
+    double darkest = imaging_quantile(tones, count, 0.1),
+           lightest = imaging_quantile(tones, count, 0.9);
     if (!screen || lightest - darkest < 0.15 * brightest) {
         darkest = 0.25 * brightest;
         lightest = 0.9 * fmax(brightest, 1);
     }
-    survey result = {.wander = quantile(values, count, 0.5) / imaging_peak_frequency(peak),
+    survey result = {.wander = imaging_quantile(values, count, 0.5) / imaging_peak_frequency(peak),
                      .contrast = sqrt(fmax(squares / PLACES - pow(sum / PLACES, 2), 0)) / strong};
     for (const place *at = places; at < places + PLACES; at++)
         if (at->amplitude < 0.2 * fmin(strong, 1.5 * peak->amplitude) && at->tone > darkest &&

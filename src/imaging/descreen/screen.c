@@ -118,6 +118,44 @@ double imaging_line_screen_frequency(const imaging_amplitudes *spectrum, const i
                : 0;
 }
 
+static bool is_ink(const imaging_peak *peak, const imaging_peak *first, double screen)
+{
+    /* Yellow is often screened a little finer than the other inks. */
+    return fabs(imaging_peak_frequency(peak) / screen - 1) < 0.1 &&
+           (!first || (peak->amplitude > 0.1 * first->amplitude && peak->prominence > 40));
+}
+
+static size_t find_inks(const imaging_peaks *peaks, double screen,
+                        const imaging_peak *inks[LEADING])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < peaks->count && count < LEADING; i++) {
+        bool fresh = is_ink(&peaks->peak[i], count ? inks[0] : NULL, screen);
+        for (size_t j = 0; j < count; j++)
+            fresh &= imaging_separation(peaks->peak[i].at, inks[j]->at) > 0.15 * screen;
+        if (fresh)
+            inks[count++] = &peaks->peak[i];
+    }
+    return count;
+}
+
+bool imaging_has_dots(const imaging_peaks *peaks, double screen)
+{
+    const imaging_peak *inks[LEADING];
+    const size_t count = find_inks(peaks, screen, inks);
+    return count > 3 || (count > 1 && has_cross_term(peaks, inks[0], inks[1]));
+}
+
+imaging_screen imaging_screen_waves(const imaging_peaks *peaks, double screen)
+{
+    const imaging_peak *inks[LEADING];
+    imaging_screen waves = {.wave_count = find_inks(peaks, screen, inks)};
+    for (size_t i = 0; i < waves.wave_count; i++)
+        waves.waves[i] =
+            (imaging_point){round(inks[i]->at.fx * 1e5) / 1e5, round(inks[i]->at.fy * 1e5) / 1e5};
+    return waves;
+}
+
 bool imaging_is_moire(const imaging_peaks *peaks, const imaging_peak *peak, double screen)
 {
     enum { ORDER = 8 };

@@ -12,6 +12,13 @@ double imaging_screen_frequency(const imaging_peaks *peaks);
 double imaging_line_screen_frequency(const imaging_amplitudes *spectrum,
                                      const imaging_peaks *peaks);
 
+/* Whether a screen of this frequency has dots with hard edges, or several inks. A weave or a row of
+ * windows may pass for a screen without either. */
+bool imaging_has_dots(const imaging_peaks *peaks, double screen);
+
+/* The waves by which such a screen is known. */
+imaging_screen imaging_screen_waves(const imaging_peaks *peaks, double screen);
+
 /* Whether a peak is a beat between two inks, or between a screen's harmonic and the pixels. */
 bool imaging_is_moire(const imaging_peaks *peaks, const imaging_peak *peak, double screen);
 

@@ -6,6 +6,7 @@
 #include "imaging/filter/marks.h"
 #include "imaging/filter/smoothing.h"
 #include "imaging/pass.h"
+#include "imaging/patterns/patterns.h"
 
 #include "cosine.glsl.h"
 #include "gain.glsl.h"
@@ -207,25 +208,37 @@ static imaging_filtered filter_channel(imaging *gpu, void *user, int channel)
     return result;
 }
 
+void imaging_filter_into(imaging *gpu, const imaging_texture *source, const imaging_recipe *recipe,
+                         imaging_plane mask, const imaging_texture *target)
+{
+    if (imaging_recipe_is_empty(recipe) && !mask.name) {
+        imaging_copy_channels(gpu, source, target);
+        return;
+    }
+    filtering job = {.source = source,
+                     .placement = imaging_filter_placement(gpu, source->size, recipe->edge),
+                     .repair = imaging_repair_create(gpu, recipe, source->size)};
+    job.gain = imaging_gain_create(gpu, recipe, mask, job.placement);
+    imaging_each_channel_smoothed(gpu, source, job.gain.response, recipe->smoothing, filter_channel,
+                                  &job, target);
+    imaging_give(gpu, job.gain.plane);
+    imaging_fit_give(gpu, job.repair.fit);
+}
+
 void imaging_filter_texture(imaging *gpu, const imaging_texture *source,
                             const imaging_recipe *recipe, imaging_plane mask,
                             const imaging_picture *result)
 {
-    if (!imaging_ok(gpu) || !imaging_note(gpu, imaging_recipe_check(recipe)))
+    imaging_recipe rest;
+    if (!imaging_ok(gpu) || !imaging_note(gpu, imaging_recipe_check(recipe)) ||
+        !imaging_note(gpu, imaging_recipe_part(&rest, recipe, 0)))
         return;
     imaging_expect(gpu, result, source->size, source->channels);
+    const imaging_texture cleaned = imaging_remove_patterns(gpu, source, recipe);
     const imaging_texture target = imaging_texture_like(gpu, result);
-    if (imaging_recipe_is_empty(recipe) && !mask.name) {
-        imaging_copy_channels(gpu, source, &target);
-    } else {
-        filtering job = {.source = source,
-                         .placement = imaging_filter_placement(gpu, source->size, recipe->edge),
-                         .repair = imaging_repair_create(gpu, recipe, source->size)};
-        job.gain = imaging_gain_create(gpu, recipe, mask, job.placement);
-        imaging_each_channel_smoothed(gpu, source, job.gain.response, recipe->smoothing,
-                                      filter_channel, &job, &target);
-    }
+    imaging_filter_into(gpu, &cleaned, &rest, mask, &target);
     imaging_download(gpu, &target, result);
+    imaging_recipe_free(&rest);
 }
 
 /* The pictures are the work's own. */

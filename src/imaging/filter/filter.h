@@ -38,6 +38,10 @@ imaging_filtered imaging_filter_inverse(imaging *gpu, imaging_transformed transf
                                         const imaging_gain *gain, imaging_placement placement,
                                         imaging_size size);
 
+/* Fills `target` with the source through a checked recipe that has no patterns. */
+void imaging_filter_into(imaging *gpu, const imaging_texture *source, const imaging_recipe *recipe,
+                         imaging_plane mask, const imaging_texture *target);
+
 /* imaging_filter() for a picture that is on the GPU already. */
 void imaging_filter_texture(imaging *gpu, const imaging_texture *source,
                             const imaging_recipe *recipe, imaging_plane mask,

@@ -3,6 +3,7 @@ imaging_sources += files(
   'filter.c',
   'marks.c',
   'recipe.c',
+  'recipe_patterns.c',
   'recipe_read.c',
   'recipe_write.c',
   'repair.c',

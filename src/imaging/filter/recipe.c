@@ -77,27 +77,97 @@ static size_t count_points(const imaging_recipe *recipe)
     return count;
 }
 
+static texfft_status check_smoothing(imaging_smoothing smoothing)
+{
+    if (smoothing.spacing < 0 || smoothing.spacing > IMAGING_MAX_SPACING)
+        return TF_FAIL(TEXFFT_ERROR_INVALID,
+                       "the smoothing's spacing is %d, but must be from 1 to %d", smoothing.spacing,
+                       IMAGING_MAX_SPACING);
+    return check_width("the smoothing's level", smoothing.level, true);
+}
+
+/* The work of following a pattern grows with its period. */
+static texfft_status check_wave(const char *name, double fx, double fy, double longest)
+{
+    TF_TRY(check_point(name, fx, fy));
+    if (hypot(fx, fy) * longest >= 1)
+        return TEXFFT_OK;
+    return TF_FAIL(TEXFFT_ERROR_INVALID, "%s lies at (%g, %g), but its period may be at most %g",
+                   name, fx, fy, longest);
+}
+
+static texfft_status check_screen(const imaging_screen *screen)
+{
+    if (screen->wave_count < 1 || screen->wave_count > IMAGING_MAX_SCREEN_WAVES)
+        return TF_FAIL(TEXFFT_ERROR_INVALID, "a screen has from 1 to %d waves",
+                       IMAGING_MAX_SCREEN_WAVES);
+    for (size_t i = 0; i < screen->wave_count; i++)
+        TF_TRY(check_wave("a screen's wave", screen->waves[i].fx, screen->waves[i].fy,
+                          IMAGING_COARSEST_SCREEN));
+    return check_smoothing(screen->smoothing);
+}
+
+static texfft_status check_owner(int screen, const imaging_patterns *patterns)
+{
+    if (screen >= 0 && (size_t)screen <= patterns->screen_count)
+        return TEXFFT_OK;
+    return TF_FAIL(TEXFFT_ERROR_INVALID, "there is no screen %d: the recipe has %zu", screen,
+                   patterns->screen_count);
+}
+
+static texfft_status check_patterns(const imaging_patterns *patterns)
+{
+    TF_TRY(check_count("screens", patterns->screen_count, IMAGING_MAX_SCREENS));
+    TF_TRY(check_count("bands", patterns->band_count, IMAGING_MAX_BANDS));
+    TF_TRY(check_count("sets of lines", patterns->line_count, IMAGING_MAX_LINES));
+    for (size_t i = 0; i < patterns->screen_count; i++)
+        TF_TRY(check_screen(&patterns->screens[i]));
+    for (size_t i = 0; i < patterns->band_count; i++) {
+        const imaging_band band = patterns->bands[i];
+        TF_TRY(check_wave("a band", band.fx, band.fy, IMAGING_LONGEST_PERIOD));
+        if (!(band.spread >= least_width && band.spread <= IMAGING_WIDEST_SPREAD &&
+              band.spread < hypot(band.fx, band.fy)))
+            return TF_FAIL(TEXFFT_ERROR_INVALID,
+                           "a band's spread is %g, but must be above zero, below its frequency and "
+                           "at most %g",
+                           band.spread, IMAGING_WIDEST_SPREAD);
+    }
+    for (size_t i = 0; i < patterns->line_count; i++) {
+        const imaging_lines lines = patterns->lines[i];
+        TF_TRY(check_wave("a set of lines", lines.fx, lines.fy, IMAGING_LONGEST_PERIOD));
+        if (!(lines.width > 0 && lines.width <= IMAGING_WIDEST_LINE &&
+              lines.width * hypot(lines.fx, lines.fy) <= 0.5))
+            return TF_FAIL(
+                TEXFFT_ERROR_INVALID,
+                "the lines' width is %g, but must be above zero, and at most %d and half "
+                "their period",
+                lines.width, IMAGING_WIDEST_LINE);
+    }
+    return TEXFFT_OK;
+}
+
 texfft_status imaging_recipe_check(const imaging_recipe *recipe)
 {
-    TF_TRY(check_width("the smoothing's level", recipe->smoothing.level, true));
-    if (recipe->smoothing.spacing < 0 || recipe->smoothing.spacing > IMAGING_MAX_SPACING)
-        return TF_FAIL(TEXFFT_ERROR_INVALID,
-                       "the smoothing's spacing is %d, but must be from 1 to %d",
-                       recipe->smoothing.spacing, IMAGING_MAX_SPACING);
+    TF_TRY(check_smoothing(recipe->smoothing));
+    TF_TRY(check_patterns(&recipe->patterns));
     if ((unsigned)recipe->edge > IMAGING_EDGE_WRAP)
         return TF_FAIL(TEXFFT_ERROR_INVALID, "the edge mode is unknown");
     TF_TRY(check_count("passes", recipe->pass_count, IMAGING_MAX_PASSES));
     TF_TRY(check_count("notches", recipe->notch_count, IMAGING_MAX_NOTCHES));
     TF_TRY(check_count("steady notches", count_steady(recipe), IMAGING_MAX_STEADY));
     TF_TRY(check_count("stroke points", count_points(recipe), IMAGING_MAX_POINTS));
-    for (size_t i = 0; i < recipe->pass_count; i++)
+    for (size_t i = 0; i < recipe->pass_count; i++) {
         TF_TRY(check_pass(&recipe->passes[i]));
+        TF_TRY(check_owner(recipe->passes[i].screen, &recipe->patterns));
+    }
     for (size_t i = 0; i < 2; i++) {
         TF_TRY(check_width("the stripes' width", recipe->stripes[i].width, true));
         TF_TRY(check_width("the stripes' keep", recipe->stripes[i].keep, true));
     }
-    for (size_t i = 0; i < recipe->notch_count; i++)
+    for (size_t i = 0; i < recipe->notch_count; i++) {
         TF_TRY(check_notch(&recipe->notches[i]));
+        TF_TRY(check_owner(recipe->notches[i].screen, &recipe->patterns));
+    }
     for (size_t i = 0; i < recipe->stroke_count; i++) {
         const imaging_stroke *stroke = &recipe->strokes[i];
         TF_TRY(check_width("a stroke's radius", stroke->radius, false));
@@ -221,8 +291,24 @@ imaging_pass *imaging_recipe_find_pass(imaging_recipe *recipe, imaging_pass_kind
     return NULL;
 }
 
+static texfft_status append_patterns(imaging_patterns *to, const imaging_patterns *from)
+{
+    TF_TRY(check_count("screens", to->screen_count + from->screen_count, IMAGING_MAX_SCREENS));
+    TF_TRY(check_count("bands", to->band_count + from->band_count, IMAGING_MAX_BANDS));
+    TF_TRY(check_count("sets of lines", to->line_count + from->line_count, IMAGING_MAX_LINES));
+    for (size_t i = 0; i < from->screen_count; i++)
+        to->screens[to->screen_count++] = from->screens[i];
+    for (size_t i = 0; i < from->band_count; i++)
+        to->bands[to->band_count++] = from->bands[i];
+    for (size_t i = 0; i < from->line_count; i++)
+        to->lines[to->line_count++] = from->lines[i];
+    return TEXFFT_OK;
+}
+
 static texfft_status append_recipe(imaging_recipe *recipe, const imaging_recipe *other)
 {
+    const int screens = (int)recipe->patterns.screen_count;
+    TF_TRY(append_patterns(&recipe->patterns, &other->patterns));
     recipe->drop_mean |= other->drop_mean;
     recipe->unclip |= other->unclip;
     recipe->despeckle |= other->despeckle;
@@ -233,10 +319,16 @@ static texfft_status append_recipe(imaging_recipe *recipe, const imaging_recipe 
         if (!recipe->stripes[i].remove)
             recipe->stripes[i] = other->stripes[i];
     }
-    for (size_t i = 0; i < other->pass_count; i++)
-        TF_TRY(imaging_recipe_add_pass(recipe, other->passes[i]));
-    for (size_t i = 0; i < other->notch_count; i++)
-        TF_TRY(imaging_recipe_add_notch(recipe, other->notches[i]));
+    for (size_t i = 0; i < other->pass_count; i++) {
+        imaging_pass pass = other->passes[i];
+        pass.screen += pass.screen ? screens : 0;
+        TF_TRY(imaging_recipe_add_pass(recipe, pass));
+    }
+    for (size_t i = 0; i < other->notch_count; i++) {
+        imaging_notch notch = other->notches[i];
+        notch.screen += notch.screen ? screens : 0;
+        TF_TRY(imaging_recipe_add_notch(recipe, notch));
+    }
     for (size_t i = 0; i < other->stroke_count; i++)
         TF_TRY(append_stroke(recipe, &other->strokes[i]));
     return imaging_recipe_check(recipe);
@@ -276,7 +368,7 @@ void imaging_recipe_free(imaging_recipe *recipe)
 static bool same_pass(const imaging_pass *a, const imaging_pass *b)
 {
     return a->kind == b->kind && a->cutoff == b->cutoff && a->shape == b->shape &&
-           imaging_pass_order(a) == imaging_pass_order(b);
+           imaging_pass_order(a) == imaging_pass_order(b) && a->screen == b->screen;
 }
 
 static bool same_stripes(imaging_stripes a, imaging_stripes b)
@@ -294,7 +386,8 @@ static bool same_smoothing(imaging_smoothing a, imaging_smoothing b)
 
 static bool same_notch(const imaging_notch *a, const imaging_notch *b)
 {
-    return a->fx == b->fx && a->fy == b->fy && a->radius == b->radius && a->steady == b->steady;
+    return a->fx == b->fx && a->fy == b->fy && a->radius == b->radius && a->steady == b->steady &&
+           a->screen == b->screen;
 }
 
 static bool same_stroke(const imaging_stroke *a, const imaging_stroke *b)
@@ -305,12 +398,49 @@ static bool same_stroke(const imaging_stroke *a, const imaging_stroke *b)
     return same;
 }
 
+static bool same_screen(const imaging_screen *a, const imaging_screen *b)
+{
+    bool same = a->wave_count == b->wave_count && same_smoothing(a->smoothing, b->smoothing);
+    for (size_t i = 0; same && i < a->wave_count; i++)
+        same = a->waves[i].fx == b->waves[i].fx && a->waves[i].fy == b->waves[i].fy;
+    return same;
+}
+
+static bool same_patterns(const imaging_patterns *a, const imaging_patterns *b)
+{
+    bool same = a->screen_count == b->screen_count && a->band_count == b->band_count &&
+                a->line_count == b->line_count;
+    for (size_t i = 0; same && i < a->screen_count; i++)
+        same = same_screen(&a->screens[i], &b->screens[i]);
+    for (size_t i = 0; same && i < a->band_count; i++)
+        same = a->bands[i].fx == b->bands[i].fx && a->bands[i].fy == b->bands[i].fy &&
+               a->bands[i].spread == b->bands[i].spread;
+    for (size_t i = 0; same && i < a->line_count; i++)
+        same = a->lines[i].fx == b->lines[i].fx && a->lines[i].fy == b->lines[i].fy &&
+               a->lines[i].width == b->lines[i].width;
+    return same;
+}
+
+bool imaging_recipe_same_patterns(const imaging_recipe *a, const imaging_recipe *b)
+{
+    bool same = same_patterns(&a->patterns, &b->patterns);
+    for (int screen = 1; same && screen <= (int)a->patterns.screen_count; screen++) {
+        imaging_recipe first = {0}, second = {0};
+        same = imaging_recipe_part(&first, a, screen) == TEXFFT_OK &&
+               imaging_recipe_part(&second, b, screen) == TEXFFT_OK &&
+               imaging_recipe_equal(&first, &second);
+        imaging_recipe_free(&first);
+        imaging_recipe_free(&second);
+    }
+    return same;
+}
+
 bool imaging_recipe_equal(const imaging_recipe *a, const imaging_recipe *b)
 {
     bool same = a->edge == b->edge && a->drop_mean == b->drop_mean && a->unclip == b->unclip &&
                 a->despeckle == b->despeckle && same_smoothing(a->smoothing, b->smoothing) &&
                 a->pass_count == b->pass_count && a->notch_count == b->notch_count &&
-                a->stroke_count == b->stroke_count;
+                a->stroke_count == b->stroke_count && same_patterns(&a->patterns, &b->patterns);
     for (size_t i = 0; same && i < 2; i++)
         same = a->destripe[i] == b->destripe[i] && same_stripes(a->stripes[i], b->stripes[i]);
     for (size_t i = 0; same && i < a->pass_count; i++)
@@ -327,7 +457,8 @@ bool imaging_recipe_has_levels(const imaging_recipe *recipe)
     bool steady = false;
     for (size_t i = 0; i < recipe->notch_count; i++)
         steady |= recipe->notches[i].steady;
-    return steady || recipe->unclip || recipe->despeckle || recipe->smoothing.level > 0;
+    return steady || recipe->patterns.screen_count > 0 || recipe->unclip || recipe->despeckle ||
+           recipe->smoothing.level > 0;
 }
 
 bool imaging_recipe_is_empty(const imaging_recipe *recipe)

@@ -34,7 +34,8 @@ typedef struct imaging_pass {
     imaging_pass_kind kind;
     double cutoff; /* Above zero. */
     imaging_shape shape;
-    int order; /* Of a Butterworth filter. Zero means 2. */
+    int order;  /* Of a Butterworth filter. Zero means 2. */
+    int screen; /* It acts only where this screen lies, counted from 1. Zero means everywhere. */
 } imaging_pass;
 
 static inline int imaging_pass_order(const imaging_pass *pass)
@@ -53,6 +54,7 @@ typedef struct imaging_notch {
      * right up to the borders and touches almost nothing else, so the radius may then be zero.
      * Descreening sets it; clear it when the notch is moved. */
     bool steady;
+    int screen; /* As for a pass. */
 } imaging_notch;
 
 /* A brush stroke blocks the frequencies along its path. An eraser takes back earlier strokes. */
@@ -91,6 +93,51 @@ static inline int imaging_smoothing_spacing(imaging_smoothing smoothing)
     return smoothing.spacing ? smoothing.spacing : 1;
 }
 
+/* ---- Patterns that are looked for anew in each picture ----------------------------------------
+ */
+
+enum {
+    IMAGING_MAX_SCREENS = 6,
+    IMAGING_MAX_SCREEN_WAVES = 8,
+    IMAGING_MAX_BANDS = 4,
+    IMAGING_MAX_LINES = 4,
+    IMAGING_WIDEST_LINE = 8,
+    IMAGING_COARSEST_SCREEN = 256, /* Periods, in pixels. */
+    IMAGING_LONGEST_PERIOD = 16384,
+    IMAGING_PATTERN_GRID = 32, /* They are followed on grids whose steps divide this. */
+};
+
+#define IMAGING_WIDEST_SPREAD 0.15
+
+/* A halftone screen. It lies wherever its waves explain the picture's fine detail, and only there
+ * do its smoothing and the passes and notches with its number act. */
+typedef struct imaging_screen {
+    size_t wave_count;
+    imaging_point
+        waves[IMAGING_MAX_SCREEN_WAVES]; /* Two for each ink of dots, and one for lines. */
+    imaging_smoothing smoothing;
+} imaging_screen;
+
+/* A wave whose frequency changes from place to place, within `spread` of (fx, fy). */
+typedef struct imaging_band {
+    double fx, fy, spread;
+} imaging_band;
+
+/* Thin parallel lines, one to each cycle of (fx, fy), that touch `width` pixels. */
+typedef struct imaging_lines {
+    double fx, fy, width;
+} imaging_lines;
+
+typedef struct imaging_patterns {
+    size_t screen_count, band_count, line_count;
+    imaging_screen screens[IMAGING_MAX_SCREENS];
+    imaging_band bands[IMAGING_MAX_BANDS];
+    imaging_lines lines[IMAGING_MAX_LINES];
+} imaging_patterns;
+
+/* ---- Recipes ----------------------------------------------------------------------------------
+ */
+
 /* {0} passes everything. Fields may be changed, and counts of passes and notches lowered, directly;
  * only the functions below may make a list longer. */
 typedef struct imaging_recipe {
@@ -110,7 +157,14 @@ typedef struct imaging_recipe {
     imaging_notch *notches;
     size_t stroke_count;
     imaging_stroke *strokes;
+    imaging_patterns patterns;
 } imaging_recipe;
+
+static inline bool imaging_recipe_has_patterns(const imaging_recipe *recipe)
+{
+    const imaging_patterns *patterns = &recipe->patterns;
+    return patterns->screen_count + patterns->band_count + patterns->line_count > 0;
+}
 
 static inline bool imaging_recipe_destripes(const imaging_recipe *recipe)
 {
@@ -129,6 +183,21 @@ void imaging_recipe_remove_pass(imaging_recipe *recipe, size_t index);
 void imaging_recipe_remove_notch(imaging_recipe *recipe, size_t index);
 void imaging_recipe_clear_strokes(imaging_recipe *recipe);
 
+/* Adds a screen, for which it takes over the passes, notches and smoothing of `filter`. */
+texfft_status imaging_recipe_add_screen(imaging_recipe *recipe, const imaging_screen *screen,
+                                        const imaging_recipe *filter);
+
+/* Takes out the patterns, with the screens' passes and notches. */
+void imaging_recipe_remove_patterns(imaging_recipe *recipe);
+
+/* Makes the screens' filters act on the whole picture. Of their low-passes and smoothings, those of
+ * the coarsest screen stay. */
+void imaging_recipe_everywhere(imaging_recipe *recipe);
+
+/* Overwrites *part, without freeing it, by a recipe with no patterns: one screen's filter, or for
+ * screen zero what follows the patterns. On failure it is zeroed. */
+texfft_status imaging_recipe_part(imaging_recipe *part, const imaging_recipe *recipe, int screen);
+
 /* The first pass of that kind, or null. */
 imaging_pass *imaging_recipe_find_pass(imaging_recipe *recipe, imaging_pass_kind kind);
 
@@ -141,6 +210,9 @@ texfft_status imaging_recipe_merge(imaging_recipe *recipe, const imaging_recipe 
 texfft_status imaging_recipe_copy(imaging_recipe *copy, const imaging_recipe *recipe);
 
 bool imaging_recipe_equal(const imaging_recipe *a, const imaging_recipe *b);
+
+/* Whether they remove the same patterns in the same way. */
+bool imaging_recipe_same_patterns(const imaging_recipe *a, const imaging_recipe *b);
 
 /* Whether it passes everything. */
 bool imaging_recipe_is_empty(const imaging_recipe *recipe);

@@ -107,11 +107,26 @@ static texfft_status read_list(imaging_recipe *recipe, const json_t *object, con
 
 /* ---- Items ----------------------------------------------------------------------------------- */
 
+/* The screen that a pass or a notch belongs to. The screens are read first. */
+static texfft_status read_owner(const imaging_recipe *recipe, const json_t *item, int *screen)
+{
+    double number = 0;
+    TF_TRY(read_number(item, "screen", &number));
+    if (json_object_get(item, "screen") &&
+        (number < 1 || number > (double)recipe->patterns.screen_count || number != floor(number)))
+        return REFUSE("\"screen\" must be the number, from 1, of one of the recipe's %zu screens",
+                      recipe->patterns.screen_count);
+    *screen = (int)number;
+    return TEXFFT_OK;
+}
+
 static texfft_status read_pass(imaging_recipe *recipe, json_t *item)
 {
-    int kind = 0, shape = 0;
+    int kind = 0, shape = 0, screen = 0;
     double cutoff = 0, order = 2;
-    TF_TRY(check_keys(item, (const char *const[]){"kind", "cutoff", "shape", "order", NULL}, 2));
+    TF_TRY(check_keys(
+        item, (const char *const[]){"kind", "cutoff", "shape", "order", "screen", NULL}, 2));
+    TF_TRY(read_owner(recipe, item, &screen));
     TF_TRY(read_word(item, "kind", imaging_pass_names, &kind));
     TF_TRY(read_word(item, "shape", imaging_shape_names, &shape));
     TF_TRY(read_number(item, "cutoff", &cutoff));
@@ -119,19 +134,69 @@ static texfft_status read_pass(imaging_recipe *recipe, json_t *item)
     if (order < 1 || order > IMAGING_MAX_ORDER || order != floor(order))
         return REFUSE("\"order\" must be a whole number from 1 to %d", IMAGING_MAX_ORDER);
     return imaging_recipe_add_pass(
-        recipe, (imaging_pass){(imaging_pass_kind)kind, cutoff, (imaging_shape)shape, (int)order});
+        recipe,
+        (imaging_pass){(imaging_pass_kind)kind, cutoff, (imaging_shape)shape, (int)order, screen});
 }
 
-static texfft_status read_smoothing(imaging_recipe *recipe, json_t *item)
+static texfft_status read_smoothing_keys(json_t *item, imaging_smoothing *smoothing)
 {
     double spacing = 1;
     TF_TRY(check_keys(item, (const char *const[]){"level", "spacing", NULL}, 1));
-    TF_TRY(read_number(item, "level", &recipe->smoothing.level));
+    TF_TRY(read_number(item, "level", &smoothing->level));
     TF_TRY(read_number(item, "spacing", &spacing));
     if (spacing < 1 || spacing > IMAGING_MAX_SPACING || spacing != floor(spacing))
         return REFUSE("\"spacing\" must be a whole number from 1 to %d", IMAGING_MAX_SPACING);
-    recipe->smoothing.spacing = (int)spacing;
+    smoothing->spacing = (int)spacing;
     return TEXFFT_OK;
+}
+
+static texfft_status read_smoothing(const json_t *object, imaging_smoothing *smoothing)
+{
+    json_t *item = json_object_get(object, "smoothing");
+    if (item && read_smoothing_keys(item, smoothing) != TEXFFT_OK)
+        return REFUSE("smoothing: %s", texfft_last_error());
+    return TEXFFT_OK;
+}
+
+static texfft_status read_screen(imaging_recipe *recipe, json_t *item)
+{
+    imaging_screen screen = {0};
+    TF_TRY(check_keys(item, (const char *const[]){"waves", "smoothing", NULL}, 1));
+    TF_TRY(read_smoothing(item, &screen.smoothing));
+    const json_t *waves = json_object_get(item, "waves");
+    screen.wave_count = json_array_size(waves);
+    if (screen.wave_count < 1 || screen.wave_count > IMAGING_MAX_SCREEN_WAVES)
+        return REFUSE("\"waves\" must be a list of 1 to %d [fx, fy]", IMAGING_MAX_SCREEN_WAVES);
+    for (size_t i = 0; i < screen.wave_count; i++)
+        if (json_unpack(json_array_get(waves, i), "[FF!]", &screen.waves[i].fx,
+                        &screen.waves[i].fy) != 0)
+            return REFUSE("waves[%zu] must be two numbers, [fx, fy]", i);
+    return imaging_recipe_merge(recipe, &(imaging_recipe){.patterns = {1, .screens = {screen}}});
+}
+
+/* A frequency and one more number, which is called `key`. */
+static texfft_status read_wave(json_t *item, const char *key, double *fx, double *fy, double *more)
+{
+    TF_TRY(check_keys(item, (const char *const[]){"fx", "fy", key, NULL}, 3));
+    TF_TRY(read_number(item, "fx", fx));
+    TF_TRY(read_number(item, "fy", fy));
+    return read_number(item, key, more);
+}
+
+static texfft_status read_band(imaging_recipe *recipe, json_t *item)
+{
+    imaging_recipe own = {.patterns.band_count = 1};
+    imaging_band *band = own.patterns.bands;
+    TF_TRY(read_wave(item, "spread", &band->fx, &band->fy, &band->spread));
+    return imaging_recipe_merge(recipe, &own);
+}
+
+static texfft_status read_lines(imaging_recipe *recipe, json_t *item)
+{
+    imaging_recipe own = {.patterns.line_count = 1};
+    imaging_lines *lines = own.patterns.lines;
+    TF_TRY(read_wave(item, "width", &lines->fx, &lines->fy, &lines->width));
+    return imaging_recipe_merge(recipe, &own);
 }
 
 static texfft_status read_stripes(imaging_recipe *recipe, json_t *item)
@@ -150,7 +215,9 @@ static texfft_status read_stripes(imaging_recipe *recipe, json_t *item)
 static texfft_status read_notch(imaging_recipe *recipe, json_t *item)
 {
     imaging_notch notch = {0};
-    TF_TRY(check_keys(item, (const char *const[]){"fx", "fy", "radius", "steady", NULL}, 3));
+    TF_TRY(
+        check_keys(item, (const char *const[]){"fx", "fy", "radius", "steady", "screen", NULL}, 3));
+    TF_TRY(read_owner(recipe, item, &notch.screen));
     TF_TRY(read_number(item, "fx", &notch.fx));
     TF_TRY(read_number(item, "fy", &notch.fy));
     TF_TRY(read_number(item, "radius", &notch.radius));
@@ -211,9 +278,9 @@ static texfft_status read_version(const json_t *root, int *found)
 static texfft_status check_root(json_t *root)
 {
     enum { VERSION_1_KEYS = 10 };
-    static const char *const keys[] = {"version",   "edge",      "drop_mean", "unclip",
-                                       "despeckle", "smoothing", "passes",    "stripes",
-                                       "notches",   "strokes",   "destripe",  NULL};
+    static const char *const keys[] = {"version",   "edge",    "drop_mean", "unclip",  "despeckle",
+                                       "smoothing", "passes",  "stripes",   "notches", "strokes",
+                                       "destripe",  "screens", "bands",     "lines",   NULL};
     int version = 0;
     TF_TRY(read_version(root, &version));
     for (size_t i = VERSION_1_KEYS; version == 1 && keys[i]; i++)
@@ -234,9 +301,10 @@ static texfft_status read_recipe(imaging_recipe *recipe, json_t *root)
     TF_TRY(read_flag(root, "drop_mean", &recipe->drop_mean));
     TF_TRY(read_flag(root, "unclip", &recipe->unclip));
     TF_TRY(read_flag(root, "despeckle", &recipe->despeckle));
-    json_t *smoothing = json_object_get(root, "smoothing");
-    if (smoothing && read_smoothing(recipe, smoothing) != TEXFFT_OK)
-        return REFUSE("smoothing: %s", texfft_last_error());
+    TF_TRY(read_list(recipe, root, "screens", read_screen));
+    TF_TRY(read_list(recipe, root, "bands", read_band));
+    TF_TRY(read_list(recipe, root, "lines", read_lines));
+    TF_TRY(read_smoothing(root, &recipe->smoothing));
     TF_TRY(read_list(recipe, root, "passes", read_pass));
     TF_TRY(read_list(recipe, root, "stripes", read_stripes));
     TF_TRY(read_list(recipe, root, "notches", read_notch));

@@ -66,6 +66,8 @@ static void write_pass(tf_text *text, const imaging_recipe *recipe, size_t index
     write_number(text, ", \"cutoff\": ", pass->cutoff);
     write_word(text, ", \"shape\": ", imaging_shape_names[pass->shape]);
     write_number(text, ", \"order\": ", imaging_pass_order(pass));
+    if (pass->screen)
+        write_number(text, ", \"screen\": ", pass->screen);
 }
 
 static void write_stripes(tf_text *text, const imaging_recipe *recipe, size_t index)
@@ -84,6 +86,8 @@ static void write_notch(tf_text *text, const imaging_recipe *recipe, size_t inde
     write_number(text, ", \"fy\": ", notch->fy);
     write_number(text, ", \"radius\": ", notch->radius);
     write_flag(text, ", \"steady\": ", notch->steady);
+    if (notch->screen)
+        write_number(text, ", \"screen\": ", notch->screen);
 }
 
 static void write_stroke(tf_text *text, const imaging_recipe *recipe, size_t index)
@@ -92,6 +96,29 @@ static void write_stroke(tf_text *text, const imaging_recipe *recipe, size_t ind
     write_number(text, "\"radius\": ", stroke->radius);
     write_flag(text, ", \"erase\": ", stroke->erase);
     write_points(text, ", \"points\": ", stroke->points, stroke->point_count);
+}
+
+static void write_screen(tf_text *text, const imaging_recipe *recipe, size_t index)
+{
+    const imaging_screen *screen = &recipe->patterns.screens[index];
+    write_points(text, "\"waves\": ", screen->waves, screen->wave_count);
+    write_smoothing(text, ", \"smoothing\": ", screen->smoothing);
+}
+
+static void write_band(tf_text *text, const imaging_recipe *recipe, size_t index)
+{
+    const imaging_band *band = &recipe->patterns.bands[index];
+    write_number(text, "\"fx\": ", band->fx);
+    write_number(text, ", \"fy\": ", band->fy);
+    write_number(text, ", \"spread\": ", band->spread);
+}
+
+static void write_lines(tf_text *text, const imaging_recipe *recipe, size_t index)
+{
+    const imaging_lines *lines = &recipe->patterns.lines[index];
+    write_number(text, "\"fx\": ", lines->fx);
+    write_number(text, ", \"fy\": ", lines->fy);
+    write_number(text, ", \"width\": ", lines->width);
 }
 
 /* Each item is an object, whose members `write_item` writes. */
@@ -122,6 +149,13 @@ texfft_status imaging_recipe_format(const imaging_recipe *recipe, char **text)
                    imaging_destripe_names[recipe->destripe[IMAGING_HORIZONTAL] +
                                           2 * recipe->destripe[IMAGING_VERTICAL]]);
     write_smoothing(&json, ",\n  \"smoothing\": ", recipe->smoothing);
+    const imaging_patterns *patterns = &recipe->patterns;
+    if (patterns->line_count > 0)
+        write_list(&json, recipe, "lines", patterns->line_count, write_lines);
+    if (patterns->band_count > 0)
+        write_list(&json, recipe, "bands", patterns->band_count, write_band);
+    if (patterns->screen_count > 0)
+        write_list(&json, recipe, "screens", patterns->screen_count, write_screen);
     write_list(&json, recipe, "passes", recipe->pass_count, write_pass);
     write_list(&json, recipe, "stripes", stripes, write_stripes);
     write_list(&json, recipe, "notches", recipe->notch_count, write_notch);

@@ -5,6 +5,7 @@
 #include "imaging/filter/destripe.h"
 #include "imaging/filter/filter.h"
 #include "imaging/filter/smoothing.h"
+#include "imaging/patterns/patterns.h"
 #include "imaging/spectrum/analysis.h"
 
 #include <stdlib.h>
@@ -144,16 +145,19 @@ static imaging_texture destriped(imaging_session *session, const imaging_recipe 
     return texture;
 }
 
-static void forward(imaging_session *session, const imaging_recipe *recipe)
+/* `rest` is what follows the recipe's patterns. */
+static void forward(imaging_session *session, const imaging_recipe *recipe,
+                    const imaging_recipe *rest)
 {
     imaging *gpu = session->gpu;
-    const imaging_texture even = destriped(session, recipe), *source = &even;
+    const imaging_texture even = destriped(session, recipe);
+    const imaging_texture cleaned = imaging_remove_patterns(gpu, &even, recipe), *source = &cleaned;
     for (int i = 0; i < KEPT; i++) {
         let_go(session, &session->transformed[i].plane);
         let_go(session, &session->transformed[i].sum);
     }
     imaging_trim(gpu);
-    const imaging_repair repair = imaging_repair_create(gpu, recipe, source->size);
+    const imaging_repair repair = imaging_repair_create(gpu, rest, source->size);
     session->placement = imaging_filter_placement(gpu, source->size, recipe->edge);
     imaging_plan_ahead(gpu, session->placement.size);
     stamp(session, FORWARD_START);
@@ -176,24 +180,27 @@ static imaging_filtered inverse(imaging *gpu, void *user, int channel)
 texfft_status imaging_session_apply(imaging_session *session, const imaging_recipe *recipe)
 {
     imaging *gpu = session->gpu;
-    imaging_recipe copy;
+    imaging_recipe copy, rest;
     TF_TRY(imaging_recipe_check(recipe));
     TF_TRY(imaging_recipe_copy(&copy, recipe));
     imaging_begin(gpu);
+    imaging_note(gpu, imaging_recipe_part(&rest, recipe, 0));
     if (!session->applied || session->recipe.edge != recipe->edge ||
+        !imaging_recipe_same_patterns(&session->recipe, recipe) ||
         !imaging_same_repair(&session->recipe, recipe) ||
         memcmp(session->recipe.destripe, recipe->destripe, sizeof recipe->destripe) != 0)
-        forward(session, recipe);
+        forward(session, recipe, &rest);
     imaging_recipe_free(&session->recipe);
     session->recipe = copy;
     let_go(session, &session->gain_picture);
 
     stamp(session, EDIT_START);
-    session->gain = imaging_gain_create(gpu, recipe, session->mask, session->placement);
+    session->gain = imaging_gain_create(gpu, &rest, session->mask, session->placement);
     stamp(session, MASK_END);
     imaging_each_channel_smoothed(gpu, &session->source, session->gain.response, recipe->smoothing,
                                   inverse, session, &session->result);
     stamp(session, EDIT_END);
+    imaging_recipe_free(&rest);
     const texfft_status status = imaging_end(gpu);
     session->applied = status == TEXFFT_OK;
     return status;

@@ -19,7 +19,8 @@ void imaging_session_destroy(imaging_session *session);
 
 /* Queues the work that brings the result up to date. The forward transform
  * runs on the first call, and again only when the edge mode, the steady notches, `unclip`,
- * `despeckle` or `destripe` change. The last makes it read the picture back. */
+ * `despeckle`, `destripe` or the patterns change. `destripe` and lines make it read the picture
+ * back. */
 texfft_status imaging_session_apply(imaging_session *session, const imaging_recipe *recipe);
 
 /* Both have the picture's size and depth, with its first four channels in red, green, blue and

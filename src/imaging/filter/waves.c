@@ -125,14 +125,20 @@ imaging_plane imaging_without_waves(imaging *gpu, imaging_plane fitted, double s
  * by minimising the gradients that remain, weighted towards flat areas. The plain normal equations
  * are near enough to that problem's to give each step. */
 
+imaging_plane imaging_weighted_pull(imaging *gpu, imaging_plane rest, imaging_plane weights,
+                                    imaging_plane sums)
+{
+    return imaging_map(gpu, embedded_wave_pull_glsl, TEXFFT_R32F, rest.size,
+                       UNIFORMS(U_PLANE("plane", rest), U_PLANE("weights", weights),
+                                U_PLANE("sums", sums), U_OPTION("SCALED", sums.name)));
+}
+
 imaging_plane imaging_pull(imaging *gpu, imaging_plane rest)
 {
     const imaging_plane weights = imaging_map(gpu, embedded_flatness_glsl, TEXFFT_RG32F, rest.size,
                                               UNIFORMS(U_PLANE("plane", rest)));
     const imaging_plane sums = imaging_sum(gpu, weights);
-    const imaging_plane pull = imaging_map(
-        gpu, embedded_wave_pull_glsl, TEXFFT_R32F, rest.size,
-        UNIFORMS(U_PLANE("plane", rest), U_PLANE("weights", weights), U_PLANE("sums", sums)));
+    const imaging_plane pull = imaging_weighted_pull(gpu, rest, weights, sums);
     imaging_give(gpu, weights);
     imaging_give(gpu, sums);
     return pull;

@@ -43,6 +43,10 @@ imaging_plane imaging_without_waves(imaging *gpu, imaging_plane fitted, double s
 imaging_plane imaging_pull(imaging *gpu, imaging_plane rest);
 double imaging_pull_gain(imaging_point f);
 
+/* The same with other weights, which are taken as they are if `sums` is "none". */
+imaging_plane imaging_weighted_pull(imaging *gpu, imaging_plane rest, imaging_plane weights,
+                                    imaging_plane sums);
+
 /* How the fit's error changes with each wave's frequency. Start from {0}. */
 typedef struct imaging_slopes {
     double sums[IMAGING_MAX_STEADY][3];

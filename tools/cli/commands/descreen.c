@@ -2,23 +2,7 @@
 #include "files.h"
 #include "pages.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-static void report_findings(const cli_page *page, const imaging_findings *found)
-{
-    if (found->peaks == 0) {
-        cli_note_page(page, "nothing was found: no periodic pattern stands out, so the picture is "
-                            "unchanged");
-        return;
-    }
-    char text[200];
-    const imaging_point at = found->strongest;
-    snprintf(text, sizeof text, "removed %s%zu peak%s; the strongest is at %.4f,%.4f (%.2fpx)",
-             found->halftone ? "a halftone screen with " : "", found->peaks,
-             found->peaks == 1 ? "" : "s", at.fx, at.fy, 1 / hypot(at.fx, at.fy));
-    cli_note_page(page, text);
-}
 
 static texfft_status keep_recipe(const imaging_recipe *recipe, tf_text *report)
 {
@@ -36,11 +20,15 @@ static texfft_status descreen_page(cli_imaging *state, const cli_page *page)
     imaging_recipe_free(&state->recipe);
     TF_TRY(imaging_descreen(state->gpu, &page->source, options->strength.number, &state->recipe,
                             &found));
+    if (options->everywhere.given)
+        imaging_recipe_everywhere(&state->recipe);
     if (options->shared.edge.given)
         state->recipe.edge = (imaging_edge)options->shared.edge.choice;
     TF_TRY(imaging_filter(state->gpu, &page->source, &state->recipe, NULL, &page->result));
-    report_findings(page, &found);
     page->job->unchanged = found.peaks == 0 && (page->index == 0 || page->job->unchanged);
+    char text[IMAGING_FINDINGS_TEXT];
+    imaging_findings_text(&found, "--strength ", text);
+    cli_note_page(page, text);
     if (options->save_recipe.given && page->index == 0)
         return keep_recipe(&state->recipe, &page->job->report);
     return TEXFFT_OK;
@@ -48,7 +36,7 @@ static texfft_status descreen_page(cli_imaging *state, const cli_page *page)
 
 static texfft_status process(cli_session *session, void *state, cli_job *job)
 {
-    return cli_map_pages(session, state, job, NULL, descreen_page);
+    return cli_map_planes(session, state, job, NULL, descreen_page);
 }
 
 static const cli_task task = {
@@ -62,6 +50,8 @@ static const cli_task task = {
 static const args_flag flags[] = {
     {"strength", CLI_OPTION(strength), ARGS_NUMBER, .placeholder = "X", .least = 0.01, .most = 10,
      .preset = "1", .help = "More finds fainter patterns and cuts wider"},
+    {"everywhere", CLI_OPTION(everywhere), ARGS_SWITCH,
+     .help = "Filter the whole picture, not only where a halftone screen is"},
     {"save-recipe", CLI_OPTION(save_recipe), ARGS_FILE, .placeholder = "FILE.json",
      .help = "Keep what was found, in a stack's first page, for 'filter --recipe' or texfft-view"},
     {0},

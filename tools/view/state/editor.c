@@ -249,9 +249,12 @@ texfft_status editor_set_band(view_editor *editor, editor_band band)
     return TEXFFT_OK;
 }
 
-/* Takes out the notches and passes that stand where `other` has one, and the repairs it makes. */
+/* Takes out the notches and passes that stand where `other` has one, and its repairs and patterns.
+ */
 static void remove_shared(imaging_recipe *recipe, const imaging_recipe *other)
 {
+    if (imaging_recipe_has_patterns(other))
+        imaging_recipe_remove_patterns(recipe);
     recipe->unclip &= !other->unclip;
     recipe->despeckle &= !other->despeckle;
     if (other->smoothing.level > 0)

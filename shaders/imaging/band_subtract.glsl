@@ -1,0 +1,16 @@
+// A picture less its bands. Each node, `spacing` pixels from the next, holds a plane wave: its
+// complex amplitude there, and its frequency. A pixel blends those of the four nodes round it.
+uniform sampler2D plane, nodes;
+uniform int spacing;
+
+vec4 pixel(ivec2 p)
+{
+    float value = fetch(plane, p).x;
+    for (int i = 0; i < 4; i++) {
+        ivec2 node = p / spacing + ivec2(i & 1, i >> 1);
+        vec4 wave = fetch(nodes, node);
+        vec2 offset = vec2(p - node * spacing), tent = 1.0 - abs(offset) / float(spacing);
+        value -= tent.x * tent.y * times(wave.xy, turn(dot(wave.zw, offset))).x;
+    }
+    return real(value);
+}

@@ -1,0 +1,105 @@
+/* Copying, shrinking and clamping on the host. */
+#include "imaging/descreen/cut.h"
+
+#include "imaging/spectrum/analysis.h"
+#include "math/integer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+double imaging_quantile(float *values, size_t count, double part)
+{
+    qsort(values, count, sizeof *values, imaging_compare_floats);
+    return values[(size_t)(part * (double)(count - 1))];
+}
+
+size_t imaging_workable_side(imaging *gpu, const imaging_picture *picture, size_t most)
+{
+    (void)picture;
+    return tf_min(most, gpu->device->info.limits.texture_side);
+}
+
+static size_t start_near(size_t centre, size_t length, size_t whole)
+{
+    return tf_min(centre - tf_min(centre, length / 2), whole - length);
+}
+
+imaging_region imaging_region_round(const imaging_picture *picture, size_t x, size_t y, size_t most,
+                                    size_t step)
+{
+    const size_t width = tf_min(most, picture->width / step);
+    const size_t height = tf_min(most, picture->height / step);
+    return (imaging_region){start_near(x, width * step, picture->width),
+                            start_near(y, height * step, picture->height),
+                            {(int)width, (int)height},
+                            step};
+}
+
+static inline float sample_at(const imaging_picture *picture, size_t index)
+{
+    if (picture->sample == IMAGING_UINT8)
+        return (float)((const uint8_t *)picture->data)[index] / 255;
+    if (picture->sample == IMAGING_UINT16)
+        return (float)((const uint16_t *)picture->data)[index] / 65535;
+    return ((const float *)picture->data)[index];
+}
+
+/* With one channel, the colours add up in it. */
+static float *gather(imaging *gpu, const imaging_picture *picture, imaging_region region,
+                     size_t channels)
+{
+    const size_t colours = imaging_colours(picture), step = region.step;
+    const size_t width = (size_t)region.size.width, height = (size_t)region.size.height;
+    const float share = (float)channels / (float)(colours * step * step);
+    float *values = imaging_allocate(gpu, width * height * channels, sizeof *values);
+    for (size_t y = 0; values && y < height * step; y++) {
+        size_t from = ((region.y + y) * picture->width + region.x) * picture->channels;
+        float *to = values + y / step * width * channels;
+        for (size_t x = 0; x < width; x++, to += channels)
+            for (size_t i = 0; i < step; i++, from += picture->channels) {
+                const float weight = colours < picture->channels
+                                         ? share * sample_at(picture, from + colours)
+                                         : share;
+                for (size_t c = 0; c < colours; c++)
+                    to[channels > 1 ? c : 0] += weight * sample_at(picture, from + c);
+            }
+    }
+    return values;
+}
+
+imaging_picture imaging_cut(imaging *gpu, const imaging_picture *picture, imaging_region region)
+{
+    const size_t colours = imaging_colours(picture);
+    return (imaging_picture){(size_t)region.size.width, (size_t)region.size.height, colours,
+                             IMAGING_FLOAT32, .data = gather(gpu, picture, region, colours)};
+}
+
+imaging_raster imaging_cut_grey(imaging *gpu, const imaging_picture *picture, imaging_region region)
+{
+    return (imaging_raster){region.size, gather(gpu, picture, region, 1)};
+}
+
+imaging_picture imaging_without_outliers(imaging *gpu, const imaging_picture *picture)
+{
+    enum { SAMPLES = 4093 };
+    const size_t pixels = imaging_pixels(picture), colours = imaging_colours(picture);
+    float samples[SAMPLES];
+    for (size_t i = 0; i < SAMPLES; i++) {
+        /* Multiples of the golden ratio fall in step with no pattern. */
+        const size_t pixel = (size_t)(fmod(0.6180339887498949 * (double)i, 1) * (double)pixels);
+        samples[i] = sample_at(picture, pixel * picture->channels + i % colours);
+    }
+    const double low = imaging_quantile(samples, SAMPLES, 0.02);
+    const double high = imaging_quantile(samples, SAMPLES, 0.98), range = high - low;
+    bool beyond = false;
+    for (size_t i = 0; range > 0 && !beyond && i < pixels; i++)
+        for (size_t c = 0; c < colours; c++)
+            beyond |= fabs(sample_at(picture, i * picture->channels + c) - low) > 10 * range;
+    if (!beyond)
+        return (imaging_picture){0};
+    const imaging_picture copy = imaging_cut(gpu, picture, imaging_middle(picture, SIZE_MAX, 1));
+    float *values = copy.data;
+    for (size_t i = 0; values && i < pixels * colours; i++)
+        values[i] = (float)fmin(fmax(values[i], low - range), high + range);
+    return copy;
+}

@@ -1,0 +1,225 @@
+/* Where a screen lies, nearly all of the picture's fine detail is in the screen's few waves. Type
+ * has detail at those frequencies too, but at all the others as well. So a place is screened if the
+ * waves explain enough of the detail round it, whatever its contrast. */
+#include "imaging/patterns/screens.h"
+
+#include "imaging/filter/filter.h"
+#include "imaging/pass.h"
+#include "imaging/patterns/blur.h"
+
+#include "screen_blend.glsl.h"
+#include "screen_cells.glsl.h"
+#include "screen_close.glsl.h"
+#include "screen_cover.glsl.h"
+#include "screen_share.glsl.h"
+
+#include <math.h>
+
+/* In periods. A wide window tells a screen from type, and a narrow one finds its border. */
+static const double narrow_window = 1.2, wide_window = 3;
+
+/* In periods: half the width of the holes that are closed, such as a picture's own edges make, and
+ * of those in its shadows. */
+static const double small_hole = 3, large_hole = 12;
+
+double imaging_screen_period(const imaging_screen *screen)
+{
+    double period = 2;
+    for (size_t i = 0; i < screen->wave_count; i++)
+        period = fmax(period, 1 / hypot(screen->waves[i].fx, screen->waves[i].fy));
+    return period;
+}
+
+int imaging_screen_cell(const imaging_screen *screen)
+{
+    int side = 2;
+    while (side < IMAGING_PATTERN_GRID && 2 * side <= 1.25 * imaging_screen_period(screen))
+        side *= 2;
+    return side;
+}
+
+double imaging_screen_reach(const imaging_screen *screen)
+{
+    return (2.5 * wide_window + 2 * large_hole + 6) * imaging_screen_period(screen);
+}
+
+/* ---- Finding --------------------------------------------------------------------------------- */
+
+/* Puts each wave beside the unused one that is nearest to a right angle, as an ink's two are. A
+ * wave with no such partner belongs to a screen of lines, and stands beside itself. */
+static size_t pair_waves(const imaging_screen *screen, const imaging_point *pairs[][2])
+{
+    bool used[IMAGING_MAX_SCREEN_WAVES] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < screen->wave_count; i++) {
+        if (used[i])
+            continue;
+        const imaging_point *a = &screen->waves[i];
+        size_t partner = i;
+        double least = 0.55;
+        for (size_t j = i + 1; j < screen->wave_count; j++) {
+            const imaging_point *b = &screen->waves[j];
+            const double cosine =
+                fabs(a->fx * b->fx + a->fy * b->fy) / (hypot(a->fx, a->fy) * hypot(b->fx, b->fy));
+            if (!used[j] && cosine < least) {
+                least = cosine;
+                partner = j;
+            }
+        }
+        used[partner] = true;
+        pairs[count][0] = a;
+        pairs[count++][1] = &screen->waves[partner];
+    }
+    return count;
+}
+
+/* Two blurs whose difference is the detail at about the screen's frequencies. */
+static imaging_plane band_pass(imaging *gpu, const imaging_texture *source,
+                               const imaging_screen *screen)
+{
+    double highest = 0;
+    for (size_t i = 0; i < screen->wave_count; i++)
+        highest = fmax(highest, hypot(screen->waves[i].fx, screen->waves[i].fy));
+    imaging_plane plane = imaging_load_plain(gpu, source, IMAGING_LUMINANCE);
+    imaging_replace(gpu, &plane,
+                    imaging_blur_twice(gpu, plane, 0.15 / highest,
+                                       fmax(0.3 * imaging_screen_period(screen), 0.7)));
+    return plane;
+}
+
+/* The projections on a pair of waves, or with no pair the power and the tone. */
+static imaging_plane measure_cells(imaging *gpu, imaging_plane blurs, int side,
+                                   const imaging_point *const *pair)
+{
+    const imaging_size size = {(blurs.size.width + side - 1) / side,
+                               (blurs.size.height + side - 1) / side};
+    const imaging_point none = {0}, a = pair ? *pair[0] : none, b = pair ? *pair[1] : none;
+    return imaging_map(gpu, embedded_screen_cells_glsl, pair ? TEXFFT_RGBA32F : TEXFFT_RG32F, size,
+                       UNIFORMS(U_PLANE("blurs", blurs), U_INT("side", side),
+                                U_VEC2("first", a.fx, a.fy), U_VEC2("second", b.fx, b.fy),
+                                U_OPTION("POWER", !pair)));
+}
+
+/* `period` is in cells. */
+static imaging_plane close_holes(imaging *gpu, imaging_plane shares, imaging_plane tones,
+                                 double period, size_t inks)
+{
+    /* The more waves, the more of anything they explain by chance. */
+    const double narrow = 0.2 + 0.05 * (double)inks, wide = 0.1 + 0.03 * (double)inks;
+    const int small = (int)lround(small_hole * period), large = (int)lround(large_hole * period);
+    const imaging_size padded = {shares.size.width + 2 * small, shares.size.height + 2 * small};
+    imaging_plane plane = {0};
+    for (int stage = 0; stage < 4; stage++)
+        imaging_replace(gpu, &plane,
+                        imaging_map(gpu, embedded_screen_close_glsl,
+                                    stage < 3 ? TEXFFT_RGBA32F : TEXFFT_RG32F,
+                                    stage < 3 ? padded : shares.size,
+                                    UNIFORMS(U_PLANE("plane", stage ? plane : shares),
+                                             U_PLANE("shares", shares), U_PLANE("tones", tones),
+                                             U_INT("stage", stage), U_IVEC2("reach", small, large),
+                                             U_VEC2("thresholds", narrow, wide))));
+    return plane;
+}
+
+/* For each cell, a score that passes 1 where the screen lies, and the share that it explains. */
+static imaging_plane score_cells(imaging *gpu, const imaging_texture *source,
+                                 const imaging_screen *screen)
+{
+    const int side = imaging_screen_cell(screen);
+    const double period = imaging_screen_period(screen) / side;
+    const imaging_plane blurs = band_pass(gpu, source, screen);
+    imaging_plane power = measure_cells(gpu, blurs, side, NULL), shares = {0};
+    const imaging_plane tones = imaging_blur(gpu, power, narrow_window * period);
+    imaging_replace(gpu, &power,
+                    imaging_blur_twice(gpu, power, narrow_window * period, wide_window * period));
+    const imaging_point *pairs[IMAGING_MAX_SCREEN_WAVES][2];
+    const size_t inks = pair_waves(screen, pairs);
+    for (size_t i = 0; i < inks; i++) {
+        const imaging_plane cells = measure_cells(gpu, blurs, side, pairs[i]);
+        const imaging_plane narrow = imaging_blur(gpu, cells, narrow_window * period);
+        const imaging_plane wide = imaging_blur(gpu, cells, wide_window * period);
+        imaging_replace(
+            gpu, &shares,
+            imaging_map(gpu, embedded_screen_share_glsl, TEXFFT_RG32F, cells.size,
+                        UNIFORMS(U_PLANE("total", shares), U_OPTION("MORE", i),
+                                 U_PLANE("narrow", narrow), U_PLANE("wide", wide),
+                                 U_PLANE("power", power),
+                                 U_FLOAT("scale", pairs[i][0] == pairs[i][1] ? 0.3 : 1))));
+        imaging_give(gpu, cells);
+        imaging_give(gpu, narrow);
+        imaging_give(gpu, wide);
+    }
+    imaging_give(gpu, blurs);
+    imaging_give(gpu, power);
+    const imaging_plane score = close_holes(gpu, shares, tones, period, inks);
+    imaging_give(gpu, shares);
+    imaging_give(gpu, tones);
+    return score;
+}
+
+static imaging_plane spread(imaging *gpu, imaging_plane cells, int side, imaging_plane claims,
+                            bool claim, imaging_size size)
+{
+    return imaging_map(gpu, embedded_screen_cover_glsl, claim ? TEXFFT_RG32F : TEXFFT_R32F, size,
+                       UNIFORMS(U_PLANE("cells", cells), U_FLOAT("side", side),
+                                U_PLANE("claims", claims), U_OPTION("OTHERS", claims.name),
+                                U_OPTION("CLAIM", claim)));
+}
+
+imaging_plane imaging_screen_cover(imaging *gpu, const imaging_texture *source,
+                                   const imaging_screen *screen)
+{
+    imaging_plane cells = score_cells(gpu, source, screen);
+    imaging_replace(gpu, &cells, spread(gpu, cells, 1, (imaging_plane){0}, false, cells.size));
+    return cells;
+}
+
+/* ---- Filtering ------------------------------------------------------------------------------- */
+
+/* The whole picture through the passes, notches and smoothing of one screen. */
+static imaging_texture filter_for(imaging *gpu, const imaging_texture *source,
+                                  const imaging_recipe *recipe, int number)
+{
+    const imaging_texture filtered = imaging_floats_like(gpu, source);
+    imaging_recipe part;
+    if (imaging_note(gpu, imaging_recipe_part(&part, recipe, number)))
+        imaging_filter_into(gpu, source, &part, (imaging_plane){0}, &filtered);
+    imaging_recipe_free(&part);
+    return filtered;
+}
+
+imaging_texture imaging_remove_screens(imaging *gpu, const imaging_texture *source,
+                                       const imaging_recipe *recipe)
+{
+    const imaging_screen *screens = recipe->patterns.screens;
+    const size_t count = recipe->patterns.screen_count;
+    imaging_plane cells[IMAGING_MAX_SCREENS], claims = {0};
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = score_cells(gpu, source, &screens[i]);
+        if (count > 1)
+            imaging_replace(gpu, &claims,
+                            spread(gpu, cells[i], imaging_screen_cell(&screens[i]), claims, true,
+                                   source->size));
+    }
+    imaging_texture result = *source;
+    for (size_t i = 0; i < count; i++) {
+        const imaging_texture filtered = filter_for(gpu, source, recipe, (int)i + 1);
+        const imaging_plane cover =
+            spread(gpu, cells[i], imaging_screen_cell(&screens[i]), claims, false, source->size);
+        const imaging_texture so_far = result;
+        result = imaging_floats_like(gpu, source);
+        for (int layer = 0; layer < imaging_texture_layers(&result); layer++)
+            imaging_merge(gpu, embedded_screen_blend_glsl, result.layers[layer], -1,
+                          UNIFORMS(U_PLANE("so_far", so_far.layers[layer]),
+                                   U_PLANE("source", source->layers[layer]),
+                                   U_PLANE("filtered", filtered.layers[layer]),
+                                   U_PLANE("cover", cover)));
+        if (i > 0)
+            imaging_give_texture(gpu, &so_far);
+        imaging_give_texture(gpu, &filtered);
+        imaging_give(gpu, cover);
+        imaging_give(gpu, cells[i]);
+    }
+    imaging_give(gpu, claims);
+    return result;
+}
