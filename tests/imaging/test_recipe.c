@@ -71,7 +71,7 @@ static void test_spelling_makes_no_difference(void **state)
     imaging_recipe wanted, recipe;
     assert_ok(parse(&wanted, plain));
     assert_ok(parse(&recipe, "\xef\xbb\xbf{\r\n\"passes\": [{\"order\": 2.0, \"cutoff\": 1e0,\r\n"
-                             "\t\"kind\": \"lowpass\"}],\r\n\"version\": 1.0}\r\n"));
+                             "\t\"kind\": \" LowPass \"}],\r\n\"version\": 1.0}\r\n"));
     assert_true(imaging_recipe_equal(&recipe, &wanted));
     imaging_recipe_free(&recipe);
     for (size_t big = 0; big < 2; big++) {
@@ -93,6 +93,9 @@ static void test_mistakes_are_named(void **state)
     static const char *const cases[][2] = {
         {"", "empty"},
         {"{'version': 1,\n'edge'", "line 2"},
+        {"{'version': 1, 'passes': [{},\n]}", "no comma after the last"},
+        {"{'version': 1,\n}", "no comma after the last"},
+        {"// Mine\n{'version': 1}", "no comments"},
         {"[1]", "no \"version\""},
         {"{'version': '1'}", "\"version\" must be a number"},
         {"{'version': 1, 'version': 1}", "duplicate"},

@@ -105,6 +105,12 @@ class Gaps(Case):
             picture[..., 2] = np.nan
             self.assertClose(self.gpu.filter(picture, {}), [5, -700, 0], 1e-3)
 
+    def test_a_gap_does_not_lower_the_profile(self):
+        noise = np.random.default_rng(4).normal(50, 3, (128, 128))
+        noise[:, :50] = np.nan
+        self.gpu.call('spectrum', noise)
+        self.assertClose(np.mean(self.gpu.answer['power'][16:]), 9, 0.5)
+
     def test_gaps_can_be_kept(self):
         picture = SCENE + 1e7
         picture[10:14, 70:] = np.nan

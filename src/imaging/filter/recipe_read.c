@@ -27,6 +27,19 @@ static int find_name(const char *const *names, const char *name)
     return -1;
 }
 
+/* As a person may type it: in any letter case, and with spaces round it. */
+static int find_word(const char *const *names, const char *typed)
+{
+    char word[16] = "";
+    typed = typed ? typed + strspn(typed, " ") : "";
+    size_t length = strlen(typed);
+    while (length > 0 && typed[length - 1] == ' ')
+        length--;
+    for (size_t i = 0; length < sizeof word && i < length; i++)
+        word[i] = (char)(typed[i] >= 'A' && typed[i] <= 'Z' ? typed[i] - 'A' + 'a' : typed[i]);
+    return find_name(names, word);
+}
+
 /* Adds what would have been accepted to the message. */
 static texfft_status offer(const char *const *names)
 {
@@ -81,7 +94,7 @@ static texfft_status read_word(const json_t *object, const char *key, const char
     const json_t *item = json_object_get(object, key);
     if (!item)
         return TEXFFT_OK;
-    *value = find_name(names, json_string_value(item));
+    *value = find_word(names, json_string_value(item));
     if (*value >= 0)
         return TEXFFT_OK;
     if (json_is_string(item))
@@ -329,6 +342,18 @@ static void narrow(tf_text *text, const unsigned char *bytes, size_t size, bool 
     }
 }
 
+/* The two slips that other formats forgive. The parser stopped just before `end`. */
+static const char *name_slip(const char *text, size_t end)
+{
+    if (end > 0 && (text[end - 1] == '/' || text[end - 1] == '#'))
+        return "; JSON has no comments";
+    if (end == 0 || (text[end - 1] != '}' && text[end - 1] != ']'))
+        return "";
+    for (end--; end > 0 && strchr(" \t\r\n", text[end - 1]);)
+        end--;
+    return end > 0 && text[end - 1] == ',' ? "; JSON has no comma after the last item" : "";
+}
+
 static texfft_status parse_utf8(imaging_recipe *recipe, const char *text, size_t size)
 {
     if (size == 0)
@@ -336,8 +361,8 @@ static texfft_status parse_utf8(imaging_recipe *recipe, const char *text, size_t
     json_error_t error;
     json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
     if (!root)
-        return REFUSE("not valid JSON at line %d, column %d: %s", error.line, error.column,
-                      error.text);
+        return REFUSE("not valid JSON at line %d, column %d: %s%s", error.line, error.column,
+                      error.text, name_slip(text, tf_min((size_t)error.position, size)));
     const texfft_status status = read_recipe(recipe, root);
     json_decref(root);
     if (status != TEXFFT_OK)

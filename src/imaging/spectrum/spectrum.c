@@ -208,10 +208,20 @@ static texfft_status show(imaging *gpu, const imaging_work *work, const imaging_
     return imaging_end(gpu);
 }
 
-static texfft_status scale_profile(imaging_profile *profile, double scale)
+/* A filled gap has no fine detail, so all of that comes from the rest of the picture. */
+static double share_seen(const imaging_work *work)
+{
+    const size_t count = imaging_pixels(&work->source) * work->source.channels;
+    size_t missing = 0;
+    for (size_t i = 0; work->missing && i < count; i++)
+        missing += work->missing[i];
+    return missing < count ? 1 - (double)missing / (double)count : 1;
+}
+
+static texfft_status scale_profile(imaging_profile *profile, double scale, double seen)
 {
     for (size_t i = 0; i < profile->count; i++) {
-        profile->power[i] = profile->power[i] * scale * scale;
+        profile->power[i] = profile->power[i] * scale * scale / (i > 0 ? seen : 1);
         if (!isfinite(profile->power[i]))
             return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "the power overflows double precision");
     }
@@ -226,9 +236,10 @@ texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,
         *profile = (imaging_profile){.aspect = profile->aspect};
     imaging_work work;
     TF_TRY(imaging_normalise(&work, source, NULL, (imaging_needs){.pedestal = true}));
+    const double seen = share_seen(&work);
     texfft_status status = imaging_denormalise(&work, show(gpu, &work, view, result, profile));
     if (profile && status == TEXFFT_OK)
-        status = scale_profile(profile, work.units.scale);
+        status = scale_profile(profile, work.units.scale, seen);
     if (profile && status != TEXFFT_OK) {
         free(profile->power);
         *profile = (imaging_profile){0};
