@@ -13,6 +13,10 @@ add_project_arguments(
     '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2',
     '-Wundef', '-Wvla', '-Wwrite-strings'),
   language: 'c')
+if host_machine.system() == 'windows'
+  # MinGW's isinf and isnan convert their argument in branches that are not taken.
+  add_project_arguments(cc.get_supported_arguments('-Wno-float-conversion'), language: 'c')
+endif
 
 math_dep = cc.find_library('m', required: false)
 
@@ -23,11 +27,15 @@ embed = generator(executable('embed', 'tools/embed/embed.c', native: true),
 shader_dir = meson.current_source_dir() / 'shaders'
 
 subdir('src')
+if install_library
+  subdir('packaging')
+endif
 
-# A wheel is the Python package alone. As a subproject, texfft is the library alone.
+# A wheel is the Python package alone. As a subproject, and for Windows and macOS, texfft is the
+# library alone.
 if get_option('wheel')
   subdir('src/python')
-elif get_option('programs') and not meson.is_subproject()
+elif get_option('programs') and not meson.is_subproject() and system not in ['windows', 'darwin']
   subdir('src/io')
   subdir('src/imaging')
   subdir('src/python')

@@ -61,13 +61,13 @@ else
 endif
 if install_library
   install_headers('include/texfft.h')
-  import('pkgconfig').generate(libtexfft,
-    description: 'Fast Fourier transforms inside an OpenGL context')
 endif
 
-# The public library, as its users see it.
+# The public library, as its users see it. A subproject installs no shared library, so it is linked
+# into its host.
+link_statically = meson.is_subproject() or get_option('default_library') == 'static'
 texfft_dep = declare_dependency(
-  link_with: get_option('default_library') == 'static' ? static_texfft : libtexfft,
+  link_with: link_statically ? static_texfft : libtexfft,
   include_directories: 'include')
 meson.override_dependency('texfft', texfft_dep)
 

@@ -8,12 +8,6 @@
 #include <pthread.h>
 #endif
 
-#ifdef _MSC_VER
-#define TF_THREAD_LOCAL __declspec(thread)
-#else
-#define TF_THREAD_LOCAL _Thread_local
-#endif
-
 /* Seconds on a clock that never goes back. Only differences mean anything. */
 double tf_seconds(void);
 
@@ -53,6 +47,15 @@ typedef struct tf_thread {
  * that they go to the program's own threads. */
 bool tf_thread_start(tf_thread *thread, void (*body)(void *user), void *user);
 void tf_thread_join(tf_thread *thread);
+
+/* What each thread has a copy of. A message has room for a shader compiler's log. */
+typedef struct tf_thread_data {
+    char message[8192];
+    int guard_depth;
+} tf_thread_data;
+
+/* This thread's copy, which starts as zeros. Never null. */
+tf_thread_data *tf_this_thread(void);
 
 /* ---- Files ----------------------------------------------------------------------------------- */
 

@@ -60,6 +60,12 @@ void tf_wake_all(tf_condition *condition)
     pthread_cond_broadcast(condition);
 }
 
+tf_thread_data *tf_this_thread(void)
+{
+    static _Thread_local tf_thread_data data;
+    return &data;
+}
+
 #if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
 bool tf_thread_start(tf_thread *thread, void (*body)(void *user), void *user)
 {

@@ -77,6 +77,39 @@ void tf_wake_all(tf_condition *condition)
     WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
 }
 
+static void WINAPI free_thread_data(void *data)
+{
+    HeapFree(GetProcessHeap(), 0, data);
+}
+
+static BOOL CALLBACK allocate_slot(INIT_ONCE *once, void *slot, void **result)
+{
+    (void)once, (void)result;
+    /* A thread that ends calls into this module, so it must stay loaded. */
+    HMODULE module;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, slot,
+                       &module);
+    *(DWORD *)slot = FlsAlloc(free_thread_data);
+    return TRUE;
+}
+
+/* MinGW's _Thread_local would make every user ship its runtime DLLs. */
+tf_thread_data *tf_this_thread(void)
+{
+    static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
+    static DWORD slot;
+    static tf_thread_data spare; /* Shared by threads for which memory ran out. */
+    InitOnceExecuteOnce(&once, allocate_slot, &slot, NULL);
+    tf_thread_data *data = FlsGetValue(slot);
+    if (data)
+        return data;
+    data = HeapAlloc(GetProcessHeap(), HEAP_ZERO_MEMORY, sizeof *data);
+    if (data && FlsSetValue(slot, data))
+        return data;
+    free_thread_data(data);
+    return &spare;
+}
+
 static unsigned __stdcall run_thread(void *argument)
 {
     const tf_thread *thread = argument;

@@ -417,12 +417,11 @@ static void restore_transfer(const tf_device *device, const tf_state *saved)
  * 22.3 another thread may be freeing one. Its contexts share the same rasteriser threads, so taking
  * turns costs little. */
 static tf_mutex turn = TF_MUTEX_INIT;
-static TF_THREAD_LOCAL int turn_depth;
 
 void tf_state_enter(const tf_device *device, unsigned groups, tf_state *saved)
 {
     const tf_gl *gl = &device->gl;
-    if (device->driver.takes_turns && turn_depth++ == 0)
+    if (device->driver.takes_turns && tf_this_thread()->guard_depth++ == 0)
         tf_lock(&turn);
     saved->device = device;
     saved->groups = device->restores_state ? groups : 0;
@@ -467,6 +466,6 @@ void tf_state_leave(const tf_state *saved)
         restore_storage(device, saved);
     if (saved->groups & USES_PROGRAM)
         restore_program(&device->gl, saved);
-    if (device->driver.takes_turns && --turn_depth == 0)
+    if (device->driver.takes_turns && --tf_this_thread()->guard_depth == 0)
         tf_unlock(&turn);
 }

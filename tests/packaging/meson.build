@@ -1,12 +1,9 @@
 # Most of these build the project afresh, so a plain `meson test` leaves them out.
 add_test_setup('quick', exclude_suites: 'packaging', is_default: true)
 
-foreach name : ['Install', 'Archive', 'Subproject', 'WithoutEgl', 'WithoutWindow']
+foreach name : ['Install', 'Archive', 'Subproject', 'Bundle', 'WithoutEgl', 'WithoutWindow']
   test(name.to_lower(), import('python').find_installation(),
     args: ['-B', files('test_packaging.py'), name],
-    env: test_env + {
-      'SOURCE_ROOT': meson.project_source_root(),
-      'BUILD_ROOT': meson.project_build_root(),
-    },
+    env: test_env + {'BUILD_ROOT': meson.project_build_root()},
     suite: 'packaging', timeout: 600)
 endforeach

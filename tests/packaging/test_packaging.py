@@ -4,38 +4,22 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
-SOURCE = Path(os.environ["SOURCE_ROOT"])
+from harness import CMAKE_README, SOURCE, UserCase
+
 PROGRAMS = ("texfft", "texfft-view", "texfft-verify", "texfft-bench")
 QUICK = ("--buildtype=plain", "-Dtests=disabled")
 
 CONSUMER = """
 project('consumer', 'c')
 executable('readme', 'readme.c',
-  dependencies: [dependency('texfft'), meson.get_compiler('c').find_library('m')])
+  dependencies: [dependency('texfft'), meson.get_compiler('c').find_library('m')], install: true)
 """
 
 
-class Case(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        hidden = ("DISPLAY", "WAYLAND_DISPLAY", "LD_LIBRARY_PATH", "MALLOC_PERTURB_", "GIT_")
-        self.env = {key: value for key, value in os.environ.items() if not key.startswith(hidden)}
-        self.env.update(XDG_CACHE_HOME=str(self.folder / "cache"), CCACHE_DISABLE="1")
-        readme = (SOURCE / "README.md").read_text()
-        (self.folder / "readme.c").write_text(re.search(r"```c\n(.*?)```", readme, re.S)[1])
-        self.promised = re.search(r"prints\s+`([^`]+)`", readme)[1]
-
-    def call(self, *command, cwd="."):
-        done = subprocess.run([str(word) for word in command], cwd=self.folder / cwd, env=self.env,
-                              capture_output=True, text=True)
-        self.assertEqual(done.returncode, 0, f"{command}\n{done.stdout}{done.stderr}")
-        return done.stdout
-
+class Case(UserCase):
     def snapshot(self):
         """A repository of the sources as they are now, committed or not."""
         def unwanted(folder, names):
@@ -49,10 +33,6 @@ class Case(unittest.TestCase):
         for step in (("init", "--initial-branch=main"), ("add", "."), ("commit", "-m", "Test")):
             self.call(*git, *step, cwd="checkout")
         return self.folder / "checkout"
-
-    def build(self, source, build, *options):
-        self.call("meson", "setup", build, source, *options)
-        self.call("ninja", "-C", build, "-j2")
 
     def run_consumer(self):
         (self.folder / "meson.build").write_text(CONSUMER)
@@ -81,15 +61,25 @@ class Case(unittest.TestCase):
         self.filter_a_photograph(prefix / "bin/texfft")
 
         self.check_libraries(library, prefix / "include/texfft.h", version)
+        self.check_cmake(prefix, version)
         self.env.update(LD_LIBRARY_PATH=str(library))
         self.run_consumer()
+
+    def check_cmake(self, prefix, version):
+        self.build_with_cmake(
+            f"find_package(texfft 99 QUIET)\nif(texfft_FOUND)\nmessage(FATAL_ERROR new)\nendif()\n"
+            f"find_package(texfft {version} REQUIRED)\n{CMAKE_README}"
+            "add_executable(static readme.c)\ntarget_link_libraries(static texfft::static)\n",
+            f"-DCMAKE_PREFIX_PATH={prefix}")
+        for program in ("cmake/readme", "cmake/static"):
+            self.assertEqual(self.call(program).strip(), self.promised)
 
     def check_libraries(self, library, header, version):
         shared = library / f"libtexfft.so.{version}"
         dynamic = self.call("readelf", "--dynamic", shared)
         self.assertIn(f"soname: [libtexfft.so.{version.split('.')[0]}]", dynamic)
         self.assertLessEqual(set(re.findall(r"Shared library: \[lib(\w+)", dynamic)),
-                             {"GL", "OpenGL", "EGL", "GLEW", "c", "m", "pthread"})
+                             {"c", "dl", "m", "pthread"})
         exported = self.call("nm", "--dynamic", "--defined-only", "--just-symbols", shared)
         declared = re.findall(r"^TEXFFT_API [^(]*?(texfft_\w+)\(", header.read_text(), re.M)
         self.assertEqual(sorted(exported.split()), sorted(declared))
@@ -137,11 +127,33 @@ class Subproject(Case):
         self.assertIn("libtexfft.so", built)
         self.assertFalse(built & {"tools", "tests", "imaging", "io"})
 
+        self.call("meson", "install", "-C", "consumer", "--destdir", self.folder / "stage")
+        installed = [path for path in (self.folder / "stage").rglob("*") if not path.is_dir()]
+        self.assertEqual([path.name for path in installed], ["readme"])
+        shutil.rmtree(self.folder / "consumer")
+        self.assertEqual(self.call(installed[0]).strip(), self.promised)
+
+
+class Bundle(Case):
+    def test_needs_nothing_but_a_c_compiler(self):
+        self.build_bundle(CMAKE_README)
+        self.assertEqual(self.call("cmake/readme").strip(), self.promised)
+        headers = self.call("ninja", "-C", "cmake", "-t", "deps")
+        self.assertNotRegex(headers, r"/(E?GL|GLES\d|KHR)/")
+        self.assertNotIn(str(SOURCE), headers)
+
+    def test_a_folder_with_files_is_left_alone(self):
+        before = sorted(self.folder.iterdir())
+        with self.assertRaisesRegex(AssertionError, "not an empty folder"):
+            self.call(SOURCE / "tools/bundle", ".")
+        self.assertEqual(sorted(self.folder.iterdir()), before)
+
 
 class WithoutEgl(Case):
     def test_programs_use_a_hidden_window(self):
         self.build(SOURCE, "build", *QUICK, "-Degl=disabled")
-        self.assertNotIn("libEGL", self.call("readelf", "--dynamic", "build/src/libtexfft.so"))
+        with self.assertRaisesRegex(AssertionError, "no display"):
+            self.filter_a_photograph("build/tools/cli/texfft")
         self.filter_a_photograph("xvfb-run", "--auto-servernum", "build/tools/cli/texfft")
 
 
