@@ -1,14 +1,6 @@
 // Complex arithmetic. A vec4 is two complex values, (re, im, re, im), from two different arrays.
 // These two lanes never mix, so what one holds cannot spoil the other.
 
-#ifdef GL_ES
-precision highp float;
-precision highp int;
-precision highp sampler2D;
-precision highp sampler2DArray;
-precision highp sampler3D;
-#endif
-
 vec4 times_i(vec4 value)
 {
     return vec4(-value.y, value.x, -value.w, value.z);

@@ -2,7 +2,7 @@
  *
  * Looking up costs every fragment a third fetch. Interpolating costs a sine, a cosine and many
  * thin quads in the early stages. Which is cheaper depends on the device, and so does whether its
- * sine is good enough, so both are measured. */
+ * arithmetic is good enough, so both are measured. */
 #include "fragment/tune.h"
 
 #include "fragment/builder.h"

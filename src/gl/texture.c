@@ -44,9 +44,11 @@ static void allocate(const tf_device *device, const tf_array *array)
     const tf_gl *gl = &device->gl;
     const GLenum target = tf_texture_kind_of(array)->target;
     const tf_format *format = tf_format_find(array->format);
-    const GLsizei width = (GLsizei)tf_array_right(array);
-    const GLsizei height = (GLsizei)tf_array_bottom(array);
-    const GLsizei depth = (GLsizei)tf_array_back(array);
+    /* Mesa infers level 0 from a lone mipmap, and cannot draw to one with a side of 1. */
+    const size_t least = array->level > 0 ? 2 : 1;
+    const GLsizei width = (GLsizei)tf_max(tf_array_right(array), least);
+    const GLsizei height = (GLsizei)tf_max(tf_array_bottom(array), least);
+    const GLsizei depth = (GLsizei)tf_max(tf_array_back(array), least);
     const bool immutable = device->driver.images && array->level == 0;
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);

@@ -19,7 +19,7 @@ const tf_texture_kind *tf_texture_kind_of(const tf_array *array);
 texfft_status tf_texture_check_size(const tf_device *device, const tf_array *array,
                                     const char *name);
 
-/* The least texture that holds the array, with that level alone and ready for the functions below.
+/* A texture that just holds the array, with that level alone and ready for the functions below.
  * Delete with glDeleteTextures. On failure *texture is 0. */
 texfft_status tf_texture_create_for(const tf_device *device, const tf_array *array,
                                     GLuint *texture);

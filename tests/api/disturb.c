@@ -139,6 +139,7 @@ static void fill_texture_units(void)
         glActiveTexture(GL_TEXTURE0 + unit);
         new_texture(GL_TEXTURE_2D);
         new_texture(GL_TEXTURE_2D_ARRAY);
+        new_texture(GL_TEXTURE_3D);
         new_texture(GL_TEXTURE_BUFFER);
     }
     glActiveTexture(GL_TEXTURE6);

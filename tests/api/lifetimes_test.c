@@ -40,6 +40,9 @@ static void ten_thousand_plans_leave_nothing(void **state)
     /* The staging ring keeps a fence for each of its four slots. */
     assert_in_range(spy.fences, 0, 4);
     assert_int_equal(spy_census() - spy.fences, with_samples);
+    /* Mesa keeps a program that directly followed a compute one, until the next of those is used.
+     */
+    sample_check(&samples[count - 1], samples[count - 1].plan);
     sample_close_all(samples, count);
     texfft_context_destroy(context);
     assert_int_equal(spy_census(), at_first);

@@ -3,6 +3,7 @@
 
 #include "gl/state.h"
 #include "gl/storage.h"
+#include "gl/texture.h"
 #include "math/twiddle.h"
 
 #include <math.h>
@@ -25,9 +26,15 @@ const sample_kind sample_kinds[SAMPLE_KINDS] = {
      {PLANE(TEXFFT_ENGINE_FRAGMENT, TEXFFT_TEXTURE), .schedule = TEXFFT_SCHEDULE_CLASSIC,
       .switch_stage = {1, 1}}},
     {"fragment, convolution", {PRIME(TEXFFT_ENGINE_FRAGMENT)}},
+    {"fragment, 3D",
+     {PLANE(TEXFFT_ENGINE_FRAGMENT, TEXFFT_TEXTURE_3D), .input.level = 1, .output.level = 1}},
     {"compute, host", {PLANE(TEXFFT_ENGINE_COMPUTE, TEXFFT_HOST)}},
     {"compute, buffers", {PLANE(TEXFFT_ENGINE_COMPUTE, TEXFFT_BUFFER)}},
     {"compute, textures", {PLANE(TEXFFT_ENGINE_COMPUTE, TEXFFT_TEXTURE)}},
+    /* No image has this format, so the result is drawn. */
+    {"compute, stand-in",
+     {PLANE(TEXFFT_ENGINE_COMPUTE, TEXFFT_TEXTURE), .input.format = TEXFFT_RGB32F,
+      .output.format = TEXFFT_RGB32F}},
     {"compute, convolution", {PRIME(TEXFFT_ENGINE_COMPUTE)}},
 };
 
@@ -64,6 +71,27 @@ static void work_out_shift(sample *s)
     }
 }
 
+/* Of a sample's input or output, which are alike. */
+static tf_array texture_array(const texfft_plan_desc *desc)
+{
+    return (tf_array){.storage = desc->input.storage,
+                      .format = desc->input.format ? desc->input.format : TEXFFT_RG32F,
+                      .level = desc->input.level,
+                      .extent = {1, desc->size[0], desc->size[1]},
+                      .batch = 1,
+                      .per_texel = 1};
+}
+
+static void fill_bound_texture(const tf_array *array, const float *values)
+{
+    const GLsizei width = (GLsizei)array->extent[2], height = (GLsizei)array->extent[1];
+    if (tf_has_layers(array))
+        glTexSubImage3D(tf_texture_kind_of(array)->target, array->level, 0, 0, 0, width, height, 1,
+                        GL_RG, GL_FLOAT, values);
+    else
+        glTexSubImage2D(GL_TEXTURE_2D, array->level, 0, 0, width, height, GL_RG, GL_FLOAT, values);
+}
+
 static texfft_data make_operand(const sample *s, const float *values)
 {
     const tf_device *device = tf_context_device(s->context);
@@ -75,10 +103,15 @@ static texfft_data make_operand(const sample *s, const float *values)
         assert_ok(tf_buffer_create(device, s->floats * sizeof *values, values, &name));
         return texfft_buffer(name);
     }
-    assert_ok(tf_texture_create(device, TEXFFT_RG32F, desc->size[1], desc->size[0], values, &name));
+    const tf_array array = texture_array(desc);
+    const GLenum target = tf_texture_kind_of(&array)->target;
+    assert_ok(tf_texture_create_for(device, &array, &name));
+    glBindTexture(target, name);
+    fill_bound_texture(&array, values);
     /* As a careless host leaves it: incomplete, for want of mipmaps. */
-    glBindTexture(GL_TEXTURE_2D, name);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_BASE_LEVEL, 0);
+    glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 1000);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_LINEAR);
     return texfft_texture(name);
 }
 
@@ -130,7 +163,6 @@ texfft_status sample_execute(sample *s, texfft_plan *plan)
 
 double sample_take_error(sample *s)
 {
-    const size_t *size = s->kind->desc.size;
     const GLsizeiptr bytes = (GLsizeiptr)(s->floats * sizeof(float));
     tf_state host;
     tf_state_enter(tf_context_device(s->context), TF_STATE_TRANSFER | TF_STATE_TEXTURES, &host);
@@ -147,12 +179,13 @@ double sample_take_error(sample *s)
         glBufferSubData(GL_COPY_READ_BUFFER, 0, bytes, s->input);
     }
     if (s->output_data.storage == TEXFFT_TEXTURE) {
-        glBindTexture(GL_TEXTURE_2D, s->output_data.name);
-        glGetTexImage(GL_TEXTURE_2D, 0, GL_RG, GL_FLOAT, s->output);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)size[1], (GLsizei)size[0], GL_RG, GL_FLOAT,
-                        s->input);
+        const tf_array array = texture_array(&s->kind->desc);
+        const GLenum target = tf_texture_kind_of(&array)->target;
+        glBindTexture(target, s->output_data.name);
+        glGetTexImage(target, array.level, GL_RG, GL_FLOAT, s->output);
+        fill_bound_texture(&array, s->input);
         GLint filter = 0;
-        glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &filter);
+        glGetTexParameteriv(target, GL_TEXTURE_MIN_FILTER, &filter);
         if (filter != GL_NEAREST_MIPMAP_LINEAR)
             s->output[0] = NAN; /* The host's texture came back changed. */
     }

@@ -9,7 +9,7 @@ typedef struct sample_kind {
     texfft_plan_desc desc;
 } sample_kind;
 
-enum { SAMPLE_KINDS = 9, SAMPLE_FLOATS = 256 };
+enum { SAMPLE_KINDS = 11, SAMPLE_FLOATS = 256 };
 extern const sample_kind sample_kinds[SAMPLE_KINDS];
 
 typedef struct sample {

@@ -60,7 +60,7 @@ static void textures_and_strided_buffers(void **state)
         "convolve-real 8x8 batch=3 per-batch correlate in-place in=rg32f kernel=rgba32f out=rg32f",
         "dct3 3x4x5 batch=5 in=rgb16f:3d in.level=1 in.centred out=r11f_g11f_b10f:array "
         "out.layer=2",
-        "4x6 atlas tune in=rg32f:array in.level=1 in.window=hann out=rg32f:array out.centred",
+        "6 atlas tune in=rg32f:3d in.window=hann out=rg32f:3d out.level=1 out.centred",
         "8x8 batch=2 in=buffer in.offset=7 in.stride=1,1 out=buffer out.stride=2,25",
     };
     check_cases(cases, TF_COUNT(cases), 0);
