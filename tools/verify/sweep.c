@@ -123,8 +123,7 @@ static const char *const large[] = {
     "dct4 1000003",
     "dct1 262145 double",
     "inverse 256x256 batch=16 in=rgba32f:array in.centred out=rgba16f:array",
-    "convolve-real 1536x2560 batch=3 in-place in=r11f_g11f_b10f in.extent=1080,1920 "
-    "kernel=texture out=r11f_g11f_b10f out.extent=1080,1920",
+    "convolve-real 1536x2560 batch=3 in=r11f_g11f_b10f in.extent=1080,1920 out=r11f_g11f_b10f",
     "r2c 300x451 in=buffer out=buffer laws",
     "inverse 16 batch=300000 in=buffer out=buffer",
 };
