@@ -77,8 +77,8 @@ class MacOS(UserCase):
 
 
 class Web(UserCase):
-    PAGE = """<!DOCTYPE html><pre id="out"></pre><script>
-        const show = line => { out.textContent += line + "\\n"; };
+    PAGE = """<!DOCTYPE html><pre id="printed"></pre><script>
+        const show = line => { printed.textContent += line + "\\n"; };
         var Module = {print: show, printErr: show};
         onerror = show;
         </script><script src="cmake/%s.js"></script>"""
@@ -94,7 +94,7 @@ class Web(UserCase):
         complaints = [line for line in done.stderr.splitlines() if "INVALID_" in line]
         # A texture's size is found by an upload that fails, and two textures are too small.
         self.assertLessEqual(len(complaints), 2 if program == "portable" else 0, complaints)
-        return re.search(r'<pre id="out">(.*?)</pre>', done.stdout, re.S)[1]
+        return re.search(r'<pre id="printed">(.*?)</pre>', done.stdout, re.S)[1]
 
     def test_bundle(self):
         self.env.setdefault("NODE_PATH", "/usr/share/nodejs")

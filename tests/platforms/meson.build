@@ -1,11 +1,30 @@
-# test_platforms.py builds this program for other systems. Here it runs on OpenGL ES.
-portable = executable('portable', 'portable.c', dependencies: internal_dep)
-if have_headless
-  foreach version : ['3.0', '3.1']
-    test('es-' + version, portable,
-      args: meson.current_build_dir() / 'cache-' + version,
-      # With no desktop OpenGL 3.3, a headless context falls back to ES.
-      env: test_env + {'MESA_GL_VERSION_OVERRIDE': '2.1', 'MESA_GLES_VERSION_OVERRIDE': version},
-      suite: 'platforms', timeout: 180)
-  endforeach
+if not have_headless
+  subdir_done()
 endif
+
+# With no desktop OpenGL 3.3, a headless context falls back to ES.
+es_30 = {'MESA_GL_VERSION_OVERRIDE': '2.1', 'MESA_GLES_VERSION_OVERRIDE': '3.0'}
+es_31 = es_30 + {'MESA_GLES_VERSION_OVERRIDE': '3.1'}
+softpipe = {'GALLIUM_DRIVER': 'softpipe', 'LIBGL_ALWAYS_SOFTWARE': '1'}
+zink = softpipe + {'GALLIUM_DRIVER': 'zink'}
+
+# packaging/test_systems.py builds this program for other systems too.
+test('portable', executable('portable', 'portable.c', dependencies: internal_dep),
+  args: meson.current_build_dir() / 'cache', env: test_env + es_30, suite: 'platforms', timeout: 180)
+
+# Each row: the suite, the driver as the verifier names it, its environment, and the cases.
+random_cases = ['--random', '12', '--low-limits', '--max-values', '512']
+foreach name, row : {
+  'ES 3.0': ['es', 'OpenGL ES 3.0', es_30, ['--engine', 'fragment']],
+  'ES 3.0, random': ['es', 'OpenGL ES 3.0', es_30, ['--engine', 'fragment'] + random_cases],
+  'ES 3.1': ['es', 'OpenGL ES 3.1', es_31, ['--engine', 'compute']],
+  'ES 3.1, random': ['es', 'OpenGL ES 3.1', es_31, random_cases],
+  'softpipe': ['softpipe', 'softpipe', softpipe, ['--quick']],
+  'softpipe, random': ['softpipe', 'softpipe', softpipe, random_cases],
+  'zink': ['zink', 'zink', zink, ['--quick']],
+  'zink, random': ['zink', 'zink', zink, random_cases],
+}
+  test(name, find_program('python3'),
+    args: ['-B', files('on_driver.py'), row[1], texfft_verify, row[3]],
+    env: test_env + row[2], suite: [row[0], 'unsanitized'], timeout: 600)
+endforeach
