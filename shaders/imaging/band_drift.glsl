@@ -1,6 +1,7 @@
 // The frequency that the phases of a node and its neighbours show, along x and along y, each times a
 // weight that follows in blue and alpha. With the option AGAIN, it is less the smoothed estimate.
 uniform sampler2D nodes, estimate;
+uniform sampler2D rest; // With the option PROPORTIONAL.
 uniform float spacing;
 
 vec2 along(ivec2 p, ivec2 axis, float known)
@@ -23,5 +24,7 @@ vec2 along(ivec2 p, ivec2 axis, float known)
 vec4 pixel(ivec2 p)
 {
     vec2 known = AGAIN == 1 ? fetch(estimate, p).xy / fetch(estimate, p).zw : vec2(0.0);
-    return vec4(along(p, ivec2(1, 0), known.x), along(p, ivec2(0, 1), known.y)).xzyw;
+    // In the dark, a large part of the tone is still a faint wave.
+    float tone = PROPORTIONAL == 1 ? abs(between(rest, vec2(p) * spacing).x) + 1e-6 : 1.0;
+    return tone * vec4(along(p, ivec2(1, 0), known.x), along(p, ivec2(0, 1), known.y)).xzyw;
 }

@@ -1,6 +1,8 @@
 // Each node's amplitude as the pixels round it would have it, times their weight, which is blue.
 // The fit is to the weighted gradients of what the bands leave, so a scene's edges count for little.
-uniform sampler2D pull, weights, nodes; // Of wave_pull.glsl and band_weights.glsl.
+uniform sampler2D pull, weights; // Of wave_pull.glsl and band_weights.glsl.
+uniform sampler2D nodes;
+uniform sampler2D rest; // With the option PROPORTIONAL.
 uniform int spacing;
 
 vec4 pixel(ivec2 p)
@@ -12,8 +14,10 @@ vec4 pixel(ivec2 p)
     for (int y = first.y; y < end.y; y++)
         for (int x = first.x; x < end.x; x++) {
             vec2 offset = vec2(ivec2(x, y) - centre), tent = 1.0 - abs(offset) / float(spacing);
-            sum += tent.x * tent.y * vec3(fetch(pull, ivec2(x, y)).x * turn(-dot(wave.zw, offset)),
-                                          fetch(weights, ivec2(x, y)).x);
+            ivec2 q = ivec2(x, y);
+            float tone = PROPORTIONAL == 1 ? fetch(rest, q).x : 1.0;
+            sum += tent.x * tent.y * tone *
+                   vec3(fetch(pull, q).x * turn(-dot(wave.zw, offset)), fetch(weights, q).x * tone);
         }
     vec2 sines = vec2(turn(0.5 * wave.z).y, turn(0.5 * wave.w).y);
     return vec4(wave.xy * sum.z + sum.xy / max(2.0 * dot(sines, sines), 1e-9), sum.z, 0.0);

@@ -5,6 +5,7 @@ uniform sampler2D sums, nodes;
 uniform ivec2 axis;
 uniform int reach;
 uniform float sigma, spacing;
+uniform float least_share; // One over the largest amplitude allowed, or zero.
 
 vec4 pixel(ivec2 p)
 {
@@ -24,5 +25,7 @@ vec4 pixel(ivec2 p)
             sum += vec3(times(term.xy, turn(-phase)), term.z);
         }
     }
-    return LAST == 1 ? vec4(sum.xy / max(sum.z, 1e-30), own) : vec4(sum, 0.0);
+    if (LAST == 0)
+        return vec4(sum, 0.0);
+    return vec4(sum.xy / max(max(sum.z, length(sum.xy) * least_share), 1e-30), own);
 }

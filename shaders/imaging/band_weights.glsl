@@ -7,6 +7,8 @@ uniform float tolerance; // Zero weighs all pixels alike.
 vec4 pixel(ivec2 p)
 {
     vec2 amplitude = fetch(nodes, (p + spacing / 2) / spacing).xy;
+    if (PROPORTIONAL == 1)
+        amplitude *= fetch(rest, p).x;
     float level = tolerance * dot(amplitude, amplitude) + 1e-20;
     return real(tolerance > 0.0 ? level / (level + variation(rest, p)) : 1.0);
 }

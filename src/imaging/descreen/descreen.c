@@ -4,6 +4,7 @@
 
 #include "imaging/descreen/drift.h"
 #include "imaging/descreen/page.h"
+#include "imaging/descreen/peaks.h"
 #include "imaging/descreen/subject.h"
 
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static imaging_pattern examine_whole(imaging *gpu, const imaging_picture *pictur
     return pattern;
 }
 
-/* Bands take the place of notches that could only smear them, and join steady waves. */
+/* Bands take the place of notches that could only smear them. Other steady waves stay. */
 static void add_bands(imaging *gpu, const imaging_picture *picture, double strength,
                       imaging_pattern *whole)
 {
@@ -38,10 +39,17 @@ static void add_bands(imaging *gpu, const imaging_picture *picture, double stren
     }
     if (strength <= IMAGING_CAUTIOUS)
         return;
-    whole->recipe.patterns = found;
-    whole->findings.peaks += found.band_count;
+    imaging_recipe *recipe = &whole->recipe;
+    const double bin = 1 / fmin((double)picture->width, (double)picture->height);
+    for (const imaging_band *band = found.bands; band < found.bands + found.band_count; band++)
+        for (size_t i = recipe->notch_count; i-- > 0;)
+            if (imaging_separation((imaging_point){recipe->notches[i].fx, recipe->notches[i].fy},
+                                   (imaging_point){band->fx, band->fy}) < band->spread + 3 * bin)
+                imaging_recipe_remove_notch(recipe, i);
+    recipe->patterns = found;
+    whole->findings.peaks = recipe->notch_count + found.band_count;
     whole->findings.bands = found.band_count;
-    whole->findings.doubtful = true;
+    whole->findings.doubtful |= !whole->steady;
 }
 
 /* The picture is a work's source. */

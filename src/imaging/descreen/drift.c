@@ -5,6 +5,7 @@
 
 #include "imaging/descreen/blocks.h"
 #include "imaging/descreen/subject.h"
+#include "imaging/filter/repair.h"
 #include "imaging/patterns/bands.h"
 #include "imaging/spectrum/analysis.h"
 #include "math/integer.h"
@@ -12,6 +13,9 @@
 #include <stdlib.h>
 
 enum { GRID = 5, BLOCKS = GRID * GRID, LEADING = 4, LARGEST_TRIAL = 512 };
+
+/* A band's spread has this much to spare, in a block's bins. */
+static const double spare = 0.3;
 
 typedef struct block {
     imaging_block_peaks peaks;
@@ -22,9 +26,13 @@ typedef struct block {
 /* The picture at one scale. */
 typedef struct level {
     imaging *gpu;
+    double strength;
+    const imaging_pattern *whole;
     const imaging_picture *picture;
-    size_t step;
-    int side; /* Of a block. */
+    size_t step;   /* Of `picture`'s pixels, for each of the level's. */
+    double scale;  /* The same for the picture that the recipe is for. */
+    bool anchored; /* The bands on trial are a steady wave's. */
+    int side;      /* Of a block. */
     block blocks[BLOCKS];
 } level;
 
@@ -102,19 +110,6 @@ static void look_at_blocks(level *work)
         free(spectrum.values);
         free(piece.data);
     }
-}
-
-/* The recipe's steady waves are accounted for. */
-static void take_known(level *work, const imaging_recipe *recipe, double scale)
-{
-    for (block *here = work->blocks; here < work->blocks + BLOCKS; here++)
-        for (size_t j = 0; j < here->peaks.count; j++)
-            for (const imaging_notch *n = recipe->notches;
-                 n && n < recipe->notches + recipe->notch_count; n++)
-                here->taken[j] |=
-                    imaging_separation(here->peaks.peak[j].at,
-                                       (imaging_point){n->fx * scale, n->fy * scale}) <
-                    1.5 / work->side;
 }
 
 /* ---- Chains ---------------------------------------------------------------------------------- */
@@ -198,70 +193,144 @@ static imaging_band enclose(const level *work, const chain *links)
         (double)tf_min(work->picture->width, work->picture->height) / (double)work->step;
     const double room = 1.1 * shorter / fmax(shorter - work->side, shorter / 2);
     imaging_band band = {remainder((low.fx + high.fx) / 2, 1), remainder((low.fy + high.fy) / 2, 1),
-                         room * hypot(high.fx - low.fx, high.fy - low.fy) / 2 + 0.3 / work->side};
+                         room * hypot(high.fx - low.fx, high.fy - low.fy) / 2 + spare / work->side,
+                         false};
     band.spread = fmin(band.spread, fmin(0.85 * hypot(band.fx, band.fy), IMAGING_WIDEST_SPREAD));
     return band;
 }
 
 /* ---- Trials ---------------------------------------------------------------------------------- */
 
+/* Gives the plane back. */
 static imaging_raster read_raster(imaging *gpu, imaging_plane plane)
 {
-    return (imaging_raster){plane.size, imaging_read(gpu, plane)};
+    const imaging_raster raster = {plane.size, imaging_read(gpu, plane)};
+    imaging_give(gpu, plane);
+    return raster;
+}
+
+/* Deep ripples with nothing beneath are corduroy, or a corrugated roof. */
+static bool is_subject(imaging *gpu, imaging_raster grey, double period)
+{
+    const imaging_ground ground = imaging_look_beneath(gpu, grey, period);
+    return ground.depth > 0.1 * ground.tone && ground.depth < ground.tone &&
+           (ground.even > 0.95 || (ground.lit && ground.smooth));
+}
+
+/* The bands must leave a channel smoother than it is in `rival`. This chooses how they act. */
+static bool try_channel(const level *work, imaging_plane plane, imaging_raster before,
+                        imaging_raster rival, imaging_band *band)
+{
+    imaging *gpu = work->gpu;
+    const double period = 1 / hypot(band->fx, band->fy);
+    imaging_raster after[2];
+    for (int i = 0; i < 2; i++) {
+        band->proportional = i;
+        after[i] = read_raster(gpu, imaging_subtract_band(gpu, plane, *band));
+    }
+    bool passed = imaging_ok(gpu);
+    if (passed) {
+        const double added = imaging_roughness(after[0], period);
+        const double multiplied = imaging_roughness(after[1], period);
+        band->proportional = multiplied < added;
+        passed =
+            fmin(added, multiplied) < fmin(0.97 * imaging_roughness(before, period),
+                                           0.995 * imaging_roughness(rival, period)) &&
+            imaging_was_overlay(gpu, before, after[band->proportional], period, work->strength) &&
+            (work->strength >= IMAGING_FORCEFUL || !is_subject(gpu, before, period));
+    }
+    free(after[0].values);
+    free(after[1].values);
+    return passed;
+}
+
+/* The steady waves that would be subtracted in the bands' stead. Bands that drift by cycles across
+ * the picture have none, however steady its middle is. */
+static imaging_waves rival_waves(const level *work, imaging_band band)
+{
+    const imaging_recipe *recipe = &work->whole->recipe;
+    const double side = (double)tf_min(work->picture->width, work->picture->height);
+    imaging_waves waves = {.weighted = true};
+    if (!work->whole->steady ||
+        (!work->anchored && (band.spread - spare / work->side) * side > 3 * (double)work->step))
+        return waves;
+    for (size_t i = 0; i < recipe->notch_count; i++) {
+        const imaging_notch *notch = &recipe->notches[i];
+        const imaging_point at = {notch->fx * work->scale, notch->fy * work->scale};
+        if (notch->steady && imaging_separation(at, (imaging_point){band.fx, band.fy}) <
+                                 band.spread + 2.0 / work->side)
+            waves.frequency[waves.count++] = at;
+    }
+    return waves;
 }
 
 /* Coloured bands may cancel in grey, so the colours are tried in turn. */
-static bool passes_trial(const level *work, imaging_band band, double strength, size_t most)
+static bool passes_trial(const level *work, imaging_band *band)
 {
     imaging *gpu = work->gpu;
-    const double period = 1 / hypot(band.fx, band.fy);
+    const size_t most = imaging_workable_side(gpu, work->picture, LARGEST_TRIAL);
     const imaging_picture piece =
         imaging_cut(gpu, work->picture, imaging_middle(work->picture, most, work->step));
     const imaging_texture texture = imaging_upload(gpu, &piece);
+    const imaging_waves waves = rival_waves(work, *band);
+    const imaging_repair repair = {.fit = imaging_fit_create(gpu, &waves, texture.size)};
     bool passed = false;
     for (int channel = 0; !passed && channel < texture.channels && channel < 3; channel++) {
         const imaging_plane plane = imaging_load_plain(gpu, &texture, channel);
-        const imaging_plane rest = imaging_subtract_band(gpu, plane, band);
-        const imaging_raster before = read_raster(gpu, plane), after = read_raster(gpu, rest);
-        passed = after.values && imaging_was_overlay(gpu, before, after, period, strength);
-        if (passed && strength < IMAGING_FORCEFUL) {
-            /* Deep ripples with nothing beneath are corduroy, or a corrugated roof. */
-            const imaging_ground ground = imaging_look_beneath(gpu, before, period);
-            passed = !(ground.depth > 0.1 * ground.tone && ground.depth < ground.tone &&
-                       (ground.even > 0.95 || (ground.lit && ground.smooth)));
-        }
+        const imaging_raster before = {plane.size, imaging_read(gpu, plane)};
+        const imaging_raster rival = read_raster(
+            gpu, imaging_repair_plane(gpu, &repair, imaging_load_plain(gpu, &texture, channel)));
+        passed = try_channel(work, plane, before, rival, band);
         free(before.values);
-        free(after.values);
+        free(rival.values);
         imaging_give(gpu, plane);
-        imaging_give(gpu, rest);
     }
+    imaging_fit_give(gpu, repair.fit);
     imaging_give_texture(gpu, &texture);
     free(piece.data);
     return passed;
 }
 
-/* A pixel of the level is `scale` pixels of the picture that the recipe is for. */
-static void search(level *work, double scale, double strength, const imaging_pattern *whole,
-                   imaging_patterns *found)
+static void accept(const level *work, imaging_band band, imaging_patterns *found)
+{
+    found->bands[found->band_count++] = (imaging_band){
+        round(band.fx / work->scale * 1e7) / 1e7, round(band.fy / work->scale * 1e7) / 1e7,
+        floor(band.spread / work->scale * 1e7) / 1e7, band.proportional};
+}
+
+/* A wave that passed for steady may bend a little, or follow the tone. If it is slow, no block need
+ * show it, so it is tried in any case. */
+static void try_steady_wave(level *work, imaging_patterns *found)
+{
+    const imaging_point at = work->whole->findings.strongest;
+    const double f = hypot(at.fx, at.fy);
+    if (f >= IMAGING_SLOW)
+        return;
+    work->step = (size_t)fmax(IMAGING_SLOW / f, 1);
+    work->scale = (double)work->step;
+    imaging_band band = {at.fx * work->scale, at.fy * work->scale,
+                         .spread = 0.15 * f * work->scale};
+    work->anchored = true;
+    if (passes_trial(work, &band))
+        accept(work, band, found);
+    work->anchored = false;
+}
+
+static void search(level *work, imaging_patterns *found)
 {
     look_at_blocks(work);
-    if (whole->steady)
-        take_known(work, &whole->recipe, scale);
-    const size_t most = imaging_workable_side(work->gpu, work->picture, LARGEST_TRIAL);
     for (size_t trial = 0; trial <= found->band_count + 1 && found->band_count < IMAGING_MAX_BANDS;
          trial++) {
         const chain links = best_chain(work);
-        const imaging_band band = enclose(work, &links);
+        imaging_band band = enclose(work, &links);
         if (links.count < 3 * BLOCKS / 5 || links.score < log(35) * (double)links.count ||
             hypot(band.fx, band.fy) * work->side < 1.5)
             return;
         /* Bars and lines of text. Their harmonics are no better. */
-        if (2 * links.hard > links.count && strength < IMAGING_FORCEFUL)
+        if (2 * links.hard > links.count && work->strength < IMAGING_FORCEFUL)
             return;
-        if (passes_trial(work, band, strength, most))
-            found->bands[found->band_count++] = (imaging_band){
-                round(band.fx / scale * 1e6) / 1e6, round(band.fy / scale * 1e6) / 1e6,
-                ceil(band.spread / scale * 1e6) / 1e6};
+        if (passes_trial(work, &band))
+            accept(work, band, found);
     }
 }
 
@@ -273,17 +342,25 @@ void imaging_find_bands(imaging *gpu, const imaging_picture *picture, double str
     found->band_count = 0;
     if (shorter < 100 || imaging_workable_side(gpu, picture, (size_t)side) < (size_t)side)
         return;
-    level work = {gpu, picture, 1, .side = side};
+    level work = {gpu, strength, whole, picture, .side = side};
+    if (whole->steady)
+        try_steady_wave(&work, found);
     /* Shrinking turns a fine pattern into false bands, so the search ends before that. */
-    for (; work.step < tf_max(coarsest / 2, 2) && found->band_count == 0; work.step *= 6)
-        if (work.step == 1 || whole->finest * (double)work.step < 0.5)
-            search(&work, (double)work.step, strength, whole, found);
-    if (coarsest < 2 || found->band_count > 0 || whole->finest * (double)coarsest >= 0.5)
+    for (size_t step = 1; step < tf_max(coarsest / 2, 2) && found->band_count == 0; step *= 6) {
+        work.step = step;
+        work.scale = (double)step;
+        if (step == 1 || whole->finest * work.scale < 0.5)
+            search(&work, found);
+    }
+    work.scale = (double)coarsest;
+    if (coarsest < 2 || found->band_count > 0 || whole->finest * work.scale >= 0.5)
         return;
+    /* These blocks overlap much, so the picture is shrunk once for all. */
     const imaging_picture small =
         imaging_cut(gpu, picture, imaging_middle(picture, SIZE_MAX, coarsest));
-    work = (level){gpu, &small, 1, .side = side};
+    work.picture = &small;
+    work.step = 1;
     if (small.data)
-        search(&work, (double)coarsest, strength, whole, found);
+        search(&work, found);
     free(small.data);
 }

@@ -3,75 +3,133 @@
 #include "imaging/descreen/grid.h"
 
 #include "imaging/descreen/subject.h"
-#include "math/integer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { LEADING = 40, LARGEST_SAMPLE = 1536, MOST_TRIALS = 4 };
+enum { MOST_RAYS = 18, LARGEST_SAMPLE = 1536 };
 
-static const double shortest_period = 5.5, least_lines = 5;
+static const double shortest_period = 5.5, least_lines = 4.5;
+
+/* Of a comb: the sum of its teeth's log heights, over the root of their number. */
+static const double least_score = 3.5;
 
 typedef struct comb {
     imaging_point frequency;
     double score;
 } comb;
 
-static double dot(imaging_point a, imaging_point b)
+static imaging_point scaled(imaging_point f, double factor)
 {
-    return a.fx * b.fx + a.fy * b.fy;
+    return (imaging_point){factor * f.fx, factor * f.fy};
 }
 
-/* Follows the multiples of a frequency outwards. Each that is found makes the frequency more exact.
- */
-static comb follow(const imaging_peaks *peaks, imaging_point f)
+static double amplitude_near(const imaging_amplitudes *spectrum, imaging_point at)
 {
-    imaging_point sum = {0};
-    double weights = 0, score = 0;
-    int found = 0, common = 0, multiple = 1;
-    for (; multiple * fmax(fabs(f.fx), fabs(f.fy)) < 0.5 + 0.3 * peaks->bin; multiple++) {
-        const imaging_point expected = {multiple * f.fx, multiple * f.fy};
-        const imaging_peak *peak = peaks->peak, *end = peak + peaks->count;
-        while (peak < end && !(fabs(fabs(peak->at.fx) - fabs(expected.fx)) < peaks->bin &&
-                               imaging_separation(peak->at, expected) < 0.6 * peaks->bin))
-            peak++;
-        if (peak == end)
-            continue;
-        found++;
-        common = (int)tf_gcd((size_t)common, (size_t)multiple);
-        score += log(peak->prominence);
-        /* Beside Nyquist's frequency a peak merges with its mirror image. */
-        if (fmax(fabs(expected.fx), fabs(expected.fy)) > 0.5 - 2 * peaks->bin)
-            continue;
-        const double weight = copysign(fmin(peak->prominence, 1e4) * multiple, dot(peak->at, f));
-        sum = (imaging_point){sum.fx + weight * peak->at.fx, sum.fy + weight * peak->at.fy};
-        weights += fabs(weight) * multiple;
-        f = (imaging_point){sum.fx / weights, sum.fy / weights};
-    }
-    const int missing = multiple - 1 - found;
-    return (comb){f, found >= 3 && common == 1 && missing < 3 * found ? score - missing : 0};
+    return imaging_amplitude_at(spectrum, lround(at.fx * spectrum->size.width),
+                                lround(at.fy * spectrum->size.height)) +
+           1e-5 * spectrum->values[0] + 1e-30;
 }
 
-/* The best comb that runs another way than those tried. Two neighbouring teeth give its step. */
-static comb find_comb(const imaging_peaks *peaks, const comb *tried, size_t count)
+/* Those below Nyquist's frequency, which is as far as the first lobe of a sharp line reaches. */
+static int count_teeth(imaging_point f)
 {
+    return (int)(0.505 / hypot(f.fx, f.fy));
+}
+
+/* Over the gaps on both sides. */
+static double tooth_height(const imaging_amplitudes *spectrum, imaging_point f, int tooth)
+{
+    return amplitude_near(spectrum, scaled(f, tooth)) /
+           sqrt(amplitude_near(spectrum, scaled(f, tooth - 0.5)) *
+                amplitude_near(spectrum, scaled(f, tooth + 0.5)));
+}
+
+/* The best comb along a ray. A step of half the true one has every other tooth missing, and one of
+ * twice it has teeth in its gaps. One tall tooth is a wave, so heights are capped. */
+static comb search_ray(const imaging_amplitudes *spectrum, imaging_point direction)
+{
+    const double bin = 1 / fmin(spectrum->size.width, spectrum->size.height);
+    const double finest_bin = 1 / fmax(spectrum->size.width, spectrum->size.height);
+    const double slowest = fmax(least_lines * bin, 1.0 / LARGEST_SAMPLE * least_lines);
+    direction = scaled(direction, 1 / hypot(direction.fx, direction.fy));
     comb best = {0};
-    const imaging_peak *end = peaks->peak + tf_min(peaks->count, LEADING * (count + 1));
-    for (const imaging_peak *a = peaks->peak; a < end; a++)
-        for (const imaging_peak *b = peaks->peak; b <= a; b++) {
-            const double sign = a == b ? 0 : copysign(1, dot(a->at, b->at));
-            const imaging_point step = {a->at.fx - sign * b->at.fx, a->at.fy - sign * b->at.fy};
-            const double f = hypot(step.fx, step.fy), multiple = round(dot(a->at, step) / (f * f));
-            if (!(f > least_lines * peaks->bin && f * shortest_period < 1) || multiple == 0)
-                continue;
-            const imaging_point exact = {a->at.fx / multiple, a->at.fy / multiple};
-            bool fresh = hypot(exact.fx - step.fx, exact.fy - step.fy) < 0.5 * peaks->bin;
-            for (const comb *old = tried; old < tried + count; old++)
-                fresh &= fabs(dot(old->frequency, step)) <
-                         0.95 * f * hypot(old->frequency.fx, old->frequency.fy);
-            const comb made = fresh ? follow(peaks, exact) : best;
-            best = made.score > best.score ? made : best;
-        }
+    for (double f = slowest; f * shortest_period < 1; f *= 1 + finest_bin) {
+        comb made = {scaled(direction, f), 0};
+        const int teeth = count_teeth(made.frequency);
+        for (int tooth = 1; tooth <= teeth; tooth++)
+            made.score += fmin(log(tooth_height(spectrum, made.frequency, tooth)), 3) / sqrt(teeth);
+        best = made.score > best.score ? made : best;
+    }
     return best;
+}
+
+/* A least-squares fit to the teeth's own places. */
+static imaging_point refine(const imaging_amplitudes *spectrum, imaging_point f)
+{
+    const imaging_size size = spectrum->size;
+    imaging_point sum = f;
+    double weights = 1;
+    for (int tooth = 1; tooth <= count_teeth(f); tooth++) {
+        const long x = lround(tooth * f.fx * size.width), y = lround(tooth * f.fy * size.height);
+        const double weight = tooth * fmin(pow(tooth_height(spectrum, f, tooth), 2), 1e3);
+        /* Beside Nyquist's frequency a peak merges with its mirror image. */
+        for (int i = 0; i < 9 && 2 * labs(x) < size.width - 4 && 2 * labs(y) < size.height - 4;
+             i++) {
+            const long u = x + i % 3 - 1, v = y + i / 3 - 1;
+            if (!imaging_is_summit(spectrum, u, v, imaging_amplitude_at(spectrum, u, v)))
+                continue;
+            const imaging_point at = imaging_place_peak(spectrum, u, v, 1).at;
+            sum = (imaging_point){sum.fx + weight * at.fx, sum.fy + weight * at.fy};
+            weights += weight * tooth;
+        }
+    }
+    return scaled(sum, 1 / weights);
+}
+
+static bool is_parallel(imaging_point a, imaging_point b)
+{
+    return fabs(a.fx * b.fy - a.fy * b.fx) < 0.2 * hypot(a.fx, a.fy) * hypot(b.fx, b.fy);
+}
+
+static int highest_first(const void *a, const void *b)
+{
+    const double first = ((const comb *)a)->score, second = ((const comb *)b)->score;
+    return (first < second) - (first > second);
+}
+
+/* Along the axes, and along and across the rays of the strongest fine peaks. Returns how many run
+ * different ways, and puts the best first. */
+static size_t find_combs(const imaging_amplitudes *spectrum, const imaging_peaks *peaks,
+                         comb combs[MOST_RAYS + 1])
+{
+    size_t count = 0, kept = 0;
+    combs[count++] = search_ray(spectrum, (imaging_point){1, 0});
+    combs[count++] = search_ray(spectrum, (imaging_point){0, 1});
+    for (size_t i = 0; i < peaks->count && count < MOST_RAYS; i++) {
+        const imaging_point at = peaks->peak[i].at;
+        if (hypot(at.fx, at.fy) > IMAGING_SLOW &&
+            fmin(fabs(at.fx), fabs(at.fy)) > 0.05 * peaks->bin) {
+            combs[count++] = search_ray(spectrum, at);
+            combs[count++] = search_ray(spectrum, (imaging_point){-at.fy, at.fx});
+        }
+    }
+    qsort(combs, count, sizeof *combs, highest_first);
+    for (size_t i = 0; i < count && combs[i].score > (i ? 0.6 : 1) * least_score; i++) {
+        bool fresh = true;
+        for (size_t j = 0; j < kept; j++)
+            fresh &= !is_parallel(combs[i].frequency, combs[j].frequency);
+        if (fresh)
+            combs[kept++] = (comb){refine(spectrum, combs[i].frequency), combs[i].score};
+    }
+    /* A grid is mostly square, and the scene's own edges may bury its second comb. */
+    if (kept == 0)
+        return 0;
+    const imaging_point twin = {-combs[0].frequency.fy, combs[0].frequency.fx};
+    const size_t place = kept > 1 && combs[1].score > least_score ? 2 : 1;
+    memmove(&combs[place + 1], &combs[place], (kept - place) * sizeof *combs);
+    combs[place] = (comb){twin, 0};
+    return kept + 1;
 }
 
 /* The pixels in the middle of the lines, in one part of the picture. */
@@ -125,19 +183,21 @@ static bool lies_over(imaging_raster grey, const imaging_ruling *ruling)
            change[0] / pixels[0] <= 1.5 * change[1] / pixels[1] + 0.02 * contrast;
 }
 
-static size_t find_lines(imaging *gpu, const imaging_picture *picture, const imaging_peaks *peaks,
-                         imaging_raster *grey, imaging_lines lines[IMAGING_MAX_LINES])
+static size_t find_lines(imaging *gpu, const imaging_picture *picture, const comb *combs,
+                         size_t comb_count, imaging_raster *grey,
+                         imaging_lines lines[IMAGING_MAX_LINES])
 {
-    comb tried[MOST_TRIALS];
+    if (comb_count > 0)
+        *grey = imaging_cut_grey(gpu, picture, imaging_middle(picture, LARGEST_SAMPLE, 1));
     size_t count = 0;
-    for (size_t i = 0; i < MOST_TRIALS && i < count + 2 && count < IMAGING_MAX_LINES; i++) {
-        tried[i] = find_comb(peaks, tried, i);
-        if (tried[i].score > 0 && !grey->values)
-            *grey = imaging_cut_grey(gpu, picture, imaging_middle(picture, LARGEST_SAMPLE, 1));
-        if (tried[i].score <= 0 || !grey->values)
-            break;
+    for (size_t i = 0; grey->values && i < comb_count && i < IMAGING_MAX_LINES; i++) {
         /* Where two sets cross, they make combs along the diagonals. Those go with the lines. */
-        const imaging_point f = tried[i].frequency;
+        const imaging_point f = combs[i].frequency;
+        bool fresh = true;
+        for (size_t j = 0; j < count; j++)
+            fresh &= !is_parallel(f, (imaging_point){lines[j].fx, lines[j].fy});
+        if (!fresh)
+            continue;
         const imaging_ruling ruling = imaging_measure_ruling(gpu, *grey, f);
         const double widest = fmin(0.2 / hypot(f.fx, f.fy) + 1, IMAGING_WIDEST_LINE);
         if (ruling.width > widest || fabs(ruling.contrast) < 0.004 || !lies_over(*grey, &ruling))
@@ -149,12 +209,15 @@ static size_t find_lines(imaging *gpu, const imaging_picture *picture, const ima
     return count;
 }
 
-void imaging_find_grid(imaging *gpu, const imaging_picture *picture, const imaging_peaks *peaks,
+void imaging_find_grid(imaging *gpu, const imaging_picture *picture,
+                       const imaging_amplitudes *spectrum, const imaging_peaks *peaks,
                        double strength, imaging_pattern *pattern)
 {
     imaging_patterns *found = &pattern->recipe.patterns;
     imaging_raster grey = {0};
-    const size_t count = find_lines(gpu, picture, peaks, &grey, found->lines);
+    comb combs[MOST_RAYS + 1];
+    const size_t count =
+        find_lines(gpu, picture, combs, find_combs(spectrum, peaks, combs), &grey, found->lines);
     const imaging_point first = {found->lines[0].fx, found->lines[0].fy};
     /* One set of close lines is a scanner's, and a few steady waves describe it better. */
     pattern->settled = count > 1 || (count == 1 && hypot(first.fx, first.fy) < IMAGING_SLOW);

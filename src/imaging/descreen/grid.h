@@ -6,5 +6,6 @@
 
 /* If there is one, this settles the pattern: its lines are in the recipe, or were kept as the
  * subject. */
-void imaging_find_grid(imaging *gpu, const imaging_picture *picture, const imaging_peaks *peaks,
+void imaging_find_grid(imaging *gpu, const imaging_picture *picture,
+                       const imaging_amplitudes *spectrum, const imaging_peaks *peaks,
                        double strength, imaging_pattern *pattern);

@@ -280,7 +280,8 @@ static verdict judge(const inquiry *work, bool screen)
     ground.paper &= !screen;
     if (hides || imaging_is_bare(ground))
         return SUBJECT;
-    return !screen || plain || ground.lit || ground.smooth ? DOUBTFUL : OVERLAY;
+    const bool dots = screen && imaging_has_dots(work->peaks, screen_frequency(work));
+    return dots && !plain && !ground.lit && !ground.smooth ? OVERLAY : DOUBTFUL;
 }
 
 /* Whether the pattern is to be removed. The findings say why not, or that there is doubt. */
@@ -326,6 +327,32 @@ static void examine_whole(const inquiry *work, imaging_pattern *pattern)
     conclude(work, pattern->recipe.unclip ? 0 : screen_frequency(work), true, pattern);
 }
 
+/* Whether the strongest peak, lines of text aside, has this frequency. A grid's harmonic has not.
+ */
+static bool is_strongest(const imaging_peaks *peaks, double frequency)
+{
+    for (size_t i = 0; i < peaks->count; i++) {
+        const double ratio = imaging_peak_frequency(&peaks->peak[i]) / frequency;
+        if (ratio > 0.2 && peaks->peak[i].amplitude > 0.3 * peaks->peak[0].amplitude)
+            return fabs(ratio - 1) < 0.1;
+    }
+    return false;
+}
+
+/* Lines of text that are printed on a tint make peaks too. */
+static void drop_slow(imaging_peaks *peaks, double screen)
+{
+    bool keep[IMAGING_MAX_PEAKS];
+    for (size_t i = 0; i < peaks->count; i++)
+        keep[i] = imaging_peak_frequency(&peaks->peak[i]) > 0.25 * screen ||
+                  imaging_is_moire(peaks, &peaks->peak[i], screen);
+    size_t kept = 0;
+    for (size_t i = 0; i < peaks->count; i++)
+        if (keep[i])
+            peaks->peak[kept++] = peaks->peak[i];
+    peaks->count = kept;
+}
+
 /* Only a halftone is of interest in a piece. */
 static void examine_piece(const inquiry *work, imaging_setting setting, double dots,
                           imaging_pattern *pattern)
@@ -335,7 +362,11 @@ static void examine_piece(const inquiry *work, imaging_setting setting, double d
         return;
     double screen = screen_frequency(work);
     if (setting == IMAGING_ON_PAPER && dots > 0) {
-        screen = screen > 0 ? screen : dots;
+        if (screen == 0 && is_strongest(peaks, dots))
+            screen = dots;
+        if (screen == 0)
+            return;
+        drop_slow(peaks, screen);
         imaging_drop_coarse(work->gpu, &work->source, &(imaging_repair){0}, work->strength, peaks);
         if (!any_convincing(peaks))
             return;
@@ -370,7 +401,8 @@ static void examine(const inquiry *work, imaging_setting setting, double dots,
     if (pattern->screen.wave_count > 0)
         return;
     if (setting == IMAGING_WHOLE)
-        imaging_find_grid(work->gpu, work->picture, peaks, work->strength, pattern);
+        imaging_find_grid(work->gpu, work->picture, &work->spectrum, peaks, work->strength,
+                          pattern);
     if (pattern->settled)
         return;
     const double screen = imaging_screen_frequency(peaks);

@@ -84,6 +84,19 @@ static double even_part(const float *tones, double median, double tolerance)
     return (double)count / PLACES;
 }
 
+/* Each place takes the lightest tone within two places. */
+static void lighten(const float *tones, float *lightest)
+{
+    for (int i = 0; i < PLACES; i++) {
+        lightest[i] = tones[i];
+        for (int j = 0; j < 25; j++) {
+            const int x = i % GRID + j % 5 - 2, y = i / GRID + j / 5 - 2;
+            if (x >= 0 && x < GRID && y >= 0 && y < GRID)
+                lightest[i] = fmaxf(lightest[i], tones[y * GRID + x]);
+        }
+    }
+}
+
 imaging_ground imaging_look_beneath(imaging *gpu, imaging_raster grey, double period)
 {
     places *all = grey.values ? visit(gpu, grey, period) : NULL;
@@ -99,6 +112,10 @@ imaging_ground imaging_look_beneath(imaging *gpu, imaging_raster grey, double pe
     /* A ramp from black to white is a picture too. */
     if (ground.paper || darkest > 0.5 * lightest)
         ground.even = even_part(all->tone, ground.tone, 0.03 * ground.tone + 0.05 * ground.depth);
+    if (ground.paper) {
+        lighten(all->tone, sorted.tone);
+        ground.marked = even_part(sorted.tone, (ground.tone + lightest) / 2, 0.04 * lightest) > 0.9;
+    }
     float *ratio = sorted.depth;
     for (int i = 0; i < PLACES; i++)
         ratio[i] = all->depth[i] / fmaxf(all->tone[i], 1e-30F);
@@ -109,7 +126,8 @@ imaging_ground imaging_look_beneath(imaging *gpu, imaging_raster grey, double pe
 
 bool imaging_is_bare(imaging_ground ground)
 {
-    return ground.even > (ground.paper ? 0.65 : 0.95) || (ground.lit && ground.smooth);
+    return ground.even > (ground.paper ? 0.65 : 0.95) || (ground.paper && ground.marked) ||
+           (ground.lit && ground.smooth);
 }
 
 /* ---- Bars ------------------------------------------------------------------------------------ */
@@ -149,9 +167,9 @@ bool imaging_hides_scene(imaging_raster grey, imaging_point wave)
 
 /* ---- Overlays -------------------------------------------------------------------------------- */
 
-/* Low for flat areas with a few edges, as scenes are. Ripples raise it. */
-static double roughness(imaging_raster grey, int distance)
+double imaging_roughness(imaging_raster grey, double period)
 {
+    const int distance = (int)ceil(period / 3);
     double sum = 0;
     for (int y = 0; y + distance < grey.size.height; y += 2)
         for (int x = y / 2 % 3; x + distance < grey.size.width; x += 3) {
@@ -184,9 +202,6 @@ static bool is_everywhere(const places *scene, const places *pattern, double lea
 bool imaging_was_overlay(imaging *gpu, imaging_raster before, imaging_raster after, double period,
                          double strength)
 {
-    const int distance = (int)ceil(period / 3);
-    if (!(roughness(after, distance) < 0.97 * roughness(before, distance)))
-        return false;
     const size_t count = imaging_area(before.size);
     const imaging_raster taken = {before.size, imaging_allocate(gpu, count, sizeof(float))};
     for (size_t i = 0; taken.values && i < count; i++)

@@ -15,6 +15,7 @@ typedef struct imaging_ground {
     double depth; /* The pattern's median RMS value. */
     double even;  /* The part of the picture that is one tone under a gentle light. */
     bool paper;   /* Nothing is much lighter than that tone. */
+    bool marked;  /* That tone shows between marks, all over the picture. */
     bool lit;     /* The pattern's strength is in proportion to the tone, as on a lit surface. */
     bool smooth;  /* The tones have no edges and no detail. */
 } imaging_ground;
@@ -27,6 +28,9 @@ bool imaging_is_bare(imaging_ground ground);
 /* Whether a wave is a row of wide bars that hide the scene, which shows between them. */
 bool imaging_hides_scene(imaging_raster grey, imaging_point wave);
 
-/* Whether what was taken from `before` lay over all of it, was visible, and left it smoother. */
+/* Low for flat areas with a few edges, as scenes are. Ripples of about this period raise it. */
+double imaging_roughness(imaging_raster grey, double period);
+
+/* Whether what was taken from `before` was visible, and lay over all of it. */
 bool imaging_was_overlay(imaging *gpu, imaging_raster before, imaging_raster after, double period,
                          double strength);

@@ -414,7 +414,8 @@ static bool same_patterns(const imaging_patterns *a, const imaging_patterns *b)
         same = same_screen(&a->screens[i], &b->screens[i]);
     for (size_t i = 0; same && i < a->band_count; i++)
         same = a->bands[i].fx == b->bands[i].fx && a->bands[i].fy == b->bands[i].fy &&
-               a->bands[i].spread == b->bands[i].spread;
+               a->bands[i].spread == b->bands[i].spread &&
+               a->bands[i].proportional == b->bands[i].proportional;
     for (size_t i = 0; same && i < a->line_count; i++)
         same = a->lines[i].fx == b->lines[i].fx && a->lines[i].fy == b->lines[i].fy &&
                a->lines[i].width == b->lines[i].width;
@@ -457,7 +458,7 @@ bool imaging_recipe_has_levels(const imaging_recipe *recipe)
     bool steady = false;
     for (size_t i = 0; i < recipe->notch_count; i++)
         steady |= recipe->notches[i].steady;
-    return steady || recipe->patterns.screen_count > 0 || recipe->unclip || recipe->despeckle ||
+    return steady || imaging_recipe_has_patterns(recipe) || recipe->unclip || recipe->despeckle ||
            recipe->smoothing.level > 0;
 }
 

@@ -121,6 +121,7 @@ typedef struct imaging_screen {
 /* A wave whose frequency changes from place to place, within `spread` of (fx, fy). */
 typedef struct imaging_band {
     double fx, fy, spread;
+    bool proportional; /* It multiplies the picture, and is not added to it. */
 } imaging_band;
 
 /* Thin parallel lines, one to each cycle of (fx, fy), that touch `width` pixels. */

@@ -187,20 +187,15 @@ static texfft_status read_screen(imaging_recipe *recipe, json_t *item)
     return imaging_recipe_merge(recipe, &(imaging_recipe){.patterns = {1, .screens = {screen}}});
 }
 
-/* A frequency and one more number, which is called `key`. */
-static texfft_status read_wave(json_t *item, const char *key, double *fx, double *fy, double *more)
-{
-    TF_TRY(check_keys(item, (const char *const[]){"fx", "fy", key, NULL}, 3));
-    TF_TRY(read_number(item, "fx", fx));
-    TF_TRY(read_number(item, "fy", fy));
-    return read_number(item, key, more);
-}
-
 static texfft_status read_band(imaging_recipe *recipe, json_t *item)
 {
     imaging_recipe own = {.patterns.band_count = 1};
     imaging_band *band = own.patterns.bands;
-    TF_TRY(read_wave(item, "spread", &band->fx, &band->fy, &band->spread));
+    TF_TRY(check_keys(item, (const char *const[]){"fx", "fy", "spread", "proportional", NULL}, 3));
+    TF_TRY(read_number(item, "fx", &band->fx));
+    TF_TRY(read_number(item, "fy", &band->fy));
+    TF_TRY(read_number(item, "spread", &band->spread));
+    TF_TRY(read_flag(item, "proportional", &band->proportional));
     return imaging_recipe_merge(recipe, &own);
 }
 
@@ -208,7 +203,10 @@ static texfft_status read_lines(imaging_recipe *recipe, json_t *item)
 {
     imaging_recipe own = {.patterns.line_count = 1};
     imaging_lines *lines = own.patterns.lines;
-    TF_TRY(read_wave(item, "width", &lines->fx, &lines->fy, &lines->width));
+    TF_TRY(check_keys(item, (const char *const[]){"fx", "fy", "width", NULL}, 3));
+    TF_TRY(read_number(item, "fx", &lines->fx));
+    TF_TRY(read_number(item, "fy", &lines->fy));
+    TF_TRY(read_number(item, "width", &lines->width));
     return imaging_recipe_merge(recipe, &own);
 }
 

@@ -111,6 +111,7 @@ static void write_band(tf_text *text, const imaging_recipe *recipe, size_t index
     write_number(text, "\"fx\": ", band->fx);
     write_number(text, ", \"fy\": ", band->fy);
     write_number(text, ", \"spread\": ", band->spread);
+    write_flag(text, ", \"proportional\": ", band->proportional);
 }
 
 static void write_lines(tf_text *text, const imaging_recipe *recipe, size_t index)

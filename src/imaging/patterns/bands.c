@@ -24,6 +24,7 @@ typedef struct tracker {
     imaging_band band;
     int spacing; /* Of the nodes. */
     imaging_plane nodes;
+    imaging_plane rest; /* The picture without the bands as they now stand. */
 } tracker;
 
 /* The last window's sigma, in pixels. */
@@ -37,39 +38,45 @@ double imaging_band_reach(imaging_band band)
     return 10 * full_window(band);
 }
 
-static void fit_amplitudes(tracker *track, imaging_plane rest, double tolerance, double window)
+static void fit_amplitudes(tracker *track, double tolerance, double window)
 {
     imaging *gpu = track->gpu;
-    const imaging_plane nodes = track->nodes;
+    const imaging_plane nodes = track->nodes, rest = track->rest;
     const imaging_plane weights =
         imaging_map(gpu, embedded_band_weights_glsl, TEXFFT_R32F, rest.size,
                     UNIFORMS(U_PLANE("rest", rest), U_PLANE("nodes", nodes),
-                             U_INT("spacing", track->spacing), U_FLOAT("tolerance", tolerance)));
+                             U_INT("spacing", track->spacing), U_FLOAT("tolerance", tolerance),
+                             U_OPTION("PROPORTIONAL", track->band.proportional)));
     const imaging_plane pull = imaging_weighted_pull(gpu, rest, weights, (imaging_plane){0});
-    imaging_plane sums =
-        imaging_map(gpu, embedded_band_project_glsl, TEXFFT_RGBA32F, nodes.size,
-                    UNIFORMS(U_PLANE("pull", pull), U_PLANE("weights", weights),
-                             U_PLANE("nodes", nodes), U_INT("spacing", track->spacing)));
+    const imaging_plane sums = imaging_map(
+        gpu, embedded_band_project_glsl, TEXFFT_RGBA32F, nodes.size,
+        UNIFORMS(U_PLANE("pull", pull), U_PLANE("weights", weights), U_PLANE("rest", rest),
+                 U_PLANE("nodes", nodes), U_OPTION("PROPORTIONAL", track->band.proportional),
+                 U_INT("spacing", track->spacing)));
     imaging_give(gpu, weights);
     imaging_give(gpu, pull);
     const double sigma = window / track->spacing;
+    imaging_plane steps[3] = {sums};
     for (int axis = 0; axis < 2; axis++)
-        imaging_replace(
-            gpu, &sums,
+        steps[axis + 1] =
             imaging_map(gpu, embedded_band_steer_glsl, TEXFFT_RGBA32F, nodes.size,
-                        UNIFORMS(U_PLANE("sums", sums), U_PLANE("nodes", nodes),
+                        UNIFORMS(U_PLANE("sums", steps[axis]), U_PLANE("nodes", nodes),
                                  U_IVEC2("axis", !axis, axis), U_FLOAT("sigma", sigma),
                                  U_INT("reach", imaging_blur_reach(sigma)),
-                                 U_FLOAT("spacing", track->spacing), U_OPTION("LAST", axis))));
-    imaging_replace(gpu, &track->nodes, sums);
+                                 U_FLOAT("spacing", track->spacing), U_OPTION("LAST", axis),
+                                 U_FLOAT("least_share", track->band.proportional ? 2 : 0)));
+    imaging_give(gpu, sums);
+    imaging_give(gpu, steps[1]);
+    imaging_replace(gpu, &track->nodes, steps[2]);
 }
 
 static imaging_plane smoothed_drift(const tracker *track, imaging_plane estimate, double window)
 {
-    imaging_plane drift =
-        imaging_map(track->gpu, embedded_band_drift_glsl, TEXFFT_RGBA32F, track->nodes.size,
-                    UNIFORMS(U_PLANE("nodes", track->nodes), U_PLANE("estimate", estimate),
-                             U_FLOAT("spacing", track->spacing), U_OPTION("AGAIN", estimate.name)));
+    imaging_plane drift = imaging_map(
+        track->gpu, embedded_band_drift_glsl, TEXFFT_RGBA32F, track->nodes.size,
+        UNIFORMS(U_PLANE("nodes", track->nodes), U_PLANE("estimate", estimate),
+                 U_PLANE("rest", track->rest), U_OPTION("PROPORTIONAL", track->band.proportional),
+                 U_FLOAT("spacing", track->spacing), U_OPTION("AGAIN", estimate.name)));
     imaging_replace(track->gpu, &drift, imaging_blur(track->gpu, drift, window / track->spacing));
     return drift;
 }
@@ -91,8 +98,9 @@ static void tune(tracker *track, imaging_plane estimate, imaging_plane remainder
 static imaging_plane subtract(const tracker *track, imaging_plane plane)
 {
     return imaging_map(track->gpu, embedded_band_subtract_glsl, TEXFFT_R32F, plane.size,
-                       UNIFORMS(U_PLANE("plane", plane), U_PLANE("nodes", track->nodes),
-                                U_INT("spacing", track->spacing)));
+                       UNIFORMS(U_PLANE("plane", plane),
+                                U_OPTION("PROPORTIONAL", track->band.proportional),
+                                U_PLANE("nodes", track->nodes), U_INT("spacing", track->spacing)));
 }
 
 imaging_plane imaging_subtract_band(imaging *gpu, imaging_plane plane, imaging_band band)
@@ -106,19 +114,19 @@ imaging_plane imaging_subtract_band(imaging *gpu, imaging_plane plane, imaging_b
     track.nodes.size = (imaging_size){(plane.size.width - 1) / track.spacing + 2,
                                       (plane.size.height - 1) / track.spacing + 2};
     tune(&track, (imaging_plane){0}, (imaging_plane){0});
-    imaging_plane rest = subtract(&track, plane);
+    track.rest = subtract(&track, plane);
     for (int round = 0; round < ROUNDS; round++) {
         const double window = first * pow(last / first, fmin((double)round / GROWING_ROUNDS, 1));
         /* At first, what is left of the bands would itself pass for texture. */
         const double tolerance = round == 0 ? 0 : round == 1 ? 1 : 0.01;
-        fit_amplitudes(&track, rest, tolerance, window);
+        fit_amplitudes(&track, tolerance, window);
         if (round < ROUNDS - 1) {
             const double smoothing = fmax(1.3 * window, 0.8 * last);
             const imaging_plane estimate = smoothed_drift(&track, (imaging_plane){0}, smoothing);
             tune(&track, estimate, smoothed_drift(&track, estimate, smoothing));
         }
-        imaging_replace(gpu, &rest, subtract(&track, plane));
+        imaging_replace(gpu, &track.rest, subtract(&track, plane));
     }
     imaging_give(gpu, track.nodes);
-    return rest;
+    return track.rest;
 }

@@ -76,19 +76,25 @@ typedef struct mean {
 
 /* The run of steps round the profile's highest that are on the line. Lines along an axis leave most
  * steps empty. */
-static void find_line(const mean *profile, int steps, imaging_ruling *ruling)
+static void find_line(mean *profile, int steps, imaging_ruling *ruling)
 {
     const double step = period_of(ruling) / steps;
     double fullest = 0;
     for (int i = 0; i < steps; i++)
         fullest = fmax(fullest, profile[i].weight);
+    /* Type and twigs are ridges too, but add to every step alike. */
+    mean level = {0};
+    for (int i = 0; i < steps; i++) {
+        level.sum += profile[i].sum;
+        level.weight += profile[i].weight;
+    }
+    for (int i = 0; level.weight > 0 && i < steps; i++)
+        profile[i].sum -= profile[i].weight * level.sum / level.weight;
+    /* The sums favour the line over the troughs beside it, whose sides disagree. */
     int top = 0;
     for (int i = 0; i < steps; i++)
-        if (profile[i].weight > 0.1 * fullest &&
-            fabs(profile[i].sum / profile[i].weight) > fabs(ruling->contrast)) {
-            ruling->contrast = profile[i].sum / profile[i].weight;
-            top = i;
-        }
+        top = fabs(profile[i].sum) > fabs(profile[top].sum) ? i : top;
+    ruling->contrast = fullest > 0 ? profile[top].sum / fmax(profile[top].weight, 1e-30) : 0;
     int ends[2] = {top, top};
     for (int side = 0; side < 2; side++)
         for (int i = 1; i < steps / 2; i++) {
@@ -96,7 +102,7 @@ static void find_line(const mean *profile, int steps, imaging_ruling *ruling)
             const mean *here = &profile[(at + steps) % steps];
             if (here->weight <= 0.02 * fullest)
                 continue;
-            if (!(here->sum / here->weight / ruling->contrast > 0.05))
+            if (!(here->sum / here->weight / ruling->contrast > 0.08))
                 break;
             ends[side] = at;
         }
