@@ -14,13 +14,23 @@ build_packages=(
 # To lint and test as well.
 # shellcheck disable=SC2034
 check_packages=(
-    git xz-utils locales man-db
+    git cmake xz-utils locales man-db
     clang clang-format clang-tidy libclang-rt-dev llvm shellcheck flake8 mypy glslang-tools
     libcmocka-dev libx11-dev xvfb xauth xdotool
     python3-numpy python3-scipy python3-skimage python3-tifffile python3-pil python3-png
     python3-astropy python3-matplotlib libtiff-tools imagemagick
     python3-pytest python3-pip python3-venv python3-mesonpy patchelf python3-distributed
 )
+
+# For the steps of tools/check that run on other drivers, or build for other systems.
+# shellcheck disable=SC2034
+{
+    zink_packages=(mesa-vulkan-drivers libvulkan1)
+    cross_packages=(gcc libc6-dev cmake meson ninja-build python3)
+    windows_packages=(
+        gcc-mingw-w64-x86-64-posix wine wine64 xvfb xauth libgl1 libglx-mesa0 libgl1-mesa-dri
+    )
+}
 
 # Installs those of the named packages that are missing. Without apt it lists them and carries on.
 install_packages() {

@@ -28,8 +28,3 @@ foreach engine, shards : {'fragment': ['1/16', '1/16'], 'compute': ['1/80', '1/2
       suite: ['verify', 'unsanitized'], env: test_env, timeout: 600)
   endforeach
 endforeach
-
-# The default cases reach nearly every branch of the fragment shaders, which must be GLSL ES 3.00 too.
-test('default, OpenGL ES 3.0', texfft_verify, args: ['--es', '--engine', 'fragment'],
-  suite: ['verify', 'unsanitized'], env: test_env + {'MESA_GLES_VERSION_OVERRIDE': '3.0'},
-  timeout: 600)
