@@ -24,6 +24,11 @@ vec4 fetch(BLOCK block, ivec3 p)
 }
 #endif
 
+bool within(ivec3 p, ivec3 origin, ivec3 size)
+{
+    return all(greaterThanEqual(p, origin)) && all(lessThan(p, origin + size));
+}
+
 vec4 real(float value)
 {
     return vec4(value, 0.0, 0.0, 0.0);

@@ -1,14 +1,12 @@
-// A kernel laid on a periodic plane with its centre at the origin. A large one wraps round.
-uniform sampler2D kernel;
-uniform bool flip;
+// A kernel's taps laid on a periodic block that is no smaller.
+uniform BLOCK taps;
+uniform ivec3 count, size; // Of the taps, and of the block.
+uniform ivec3 first;       // The tap that lands on the origin.
+uniform bool support;      // Every tap but zeros counts as one.
 
-vec4 pixel(ivec2 p)
+vec4 pixel(ivec2 xy)
 {
-    ivec2 size = textureSize(kernel, 0);
-    ivec2 first = modulo((flip ? -p : p) + size / 2, target_size);
-    float sum = 0.0;
-    for (int y = first.y; y < size.y; y += target_size.y)
-        for (int x = first.x; x < size.x; x += target_size.x)
-            sum += fetch(kernel, ivec2(x, y)).x;
-    return real(sum);
+    ivec3 p = modulo(ivec3(xy, target_layer) + first, size);
+    float tap = within(p, ivec3(0), count) ? fetch(taps, p).x : 0.0;
+    return real(support ? abs(sign(tap)) : tap);
 }

@@ -1,7 +1,13 @@
-// Each value with its place, for finding the largest.
-uniform sampler2D plane;
+// The largest value through the layers, and its z, y and x.
+uniform BLOCK plane;
+uniform int depth;
 
-vec4 pixel(ivec2 p)
+vec4 pixel(ivec2 xy)
 {
-    return vec4(fetch(plane, p).x, vec2(p), 0.0);
+    vec2 best = vec2(fetch(plane, ivec3(xy, 0)).x, 0.0);
+    for (int z = 1; z < depth; z++) {
+        float value = fetch(plane, ivec3(xy, z)).x;
+        best = value > best.x ? vec2(value, float(z)) : best;
+    }
+    return vec4(best, vec2(xy.yx));
 }

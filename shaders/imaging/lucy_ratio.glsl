@@ -1,17 +1,9 @@
 // Observed over predicted, less one, where the picture was observed. Elsewhere there is nothing to
-// correct.
-uniform sampler2D observed, predicted, brightest;
-uniform ivec2 size;
-
-// The transforms' rounding error, as a part of the brightest value. Adding it to both sides makes
-// black over black one.
-const float NOISE = 1e-6;
-
-vec4 pixel(ivec2 p)
+// correct. `bright` is light that was blurred apart. The first constant is the transforms' rounding
+// error, which makes black over black one, and the second asks for the plain convolution.
+float epilogue(float blurred, float observed, float bright, vec4 constants)
 {
-    if (any(greaterThanEqual(p, size)))
-        return vec4(0.0);
-    float noise = max(NOISE * fetch(brightest, ivec2(0)).x, 1e-36);
-    float wanted = max(fetch(observed, p).x, 0.0), got = max(fetch(predicted, p).x, 0.0);
-    return real((wanted - got) / (got + noise));
+    float predicted = max(blurred, 0.0) + bright;
+    float ratio = observed < 0.0 ? 0.0 : (observed - predicted) / max(predicted, constants.x);
+    return constants.y != 0.0 ? blurred : ratio;
 }

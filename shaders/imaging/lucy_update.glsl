@@ -1,12 +1,8 @@
-// One Richardson-Lucy step. `coverage` is the part of a pixel's light that lands inside the
-// picture, so pixels at the border and beyond it are corrected only by what was seen of them.
-uniform sampler2D estimate, correction, coverage;
-uniform ivec2 extent; // The scene is black beyond it.
-
-vec4 pixel(ivec2 p)
+// One Richardson-Lucy step. `coverage` is the part of a pixel's light that was seen, so pixels at a
+// border and beyond it are corrected by that part alone. At -1 a pixel stays as it is. The first
+// constant is the least coverage, and the second asks for the plain convolution.
+float epilogue(float correction, float estimate, float coverage, vec4 constants)
 {
-    if (any(greaterThanEqual(p, extent)))
-        return vec4(0.0);
-    float factor = 1.0 + fetch(correction, p).x / max(fetch(coverage, p).x, 1e-3);
-    return real(max(fetch(estimate, p).x, 0.0) * max(factor, 0.0));
+    float factor = coverage < -0.5 ? 1.0 : 1.0 + correction / max(coverage, constants.x);
+    return constants.y != 0.0 ? correction : estimate * max(factor, 0.0);
 }

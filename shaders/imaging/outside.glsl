@@ -1,11 +1,12 @@
 // The picture as observed, in a margin that carries on from its last two estimates.
-uniform sampler2D observed, latest, previous;
-uniform ivec2 size;
+uniform BLOCK observed, latest, previous;
+uniform ivec3 origin, size; // Of what was observed.
 uniform float momentum;
 
-vec4 pixel(ivec2 p)
+vec4 pixel(ivec2 xy)
 {
-    if (all(lessThan(p, size)))
+    ivec3 p = ivec3(xy, target_layer);
+    if (within(p, origin, size))
         return fetch(observed, p);
     float value = fetch(latest, p).x;
     return real(value + momentum * (value - fetch(previous, p).x));

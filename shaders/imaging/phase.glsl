@@ -1,7 +1,7 @@
-// The phase of the cross spectrum, within a band. Its inverse transform peaks at the shift.
-uniform sampler2D a, b;
-uniform ivec2 size;
-uniform float band;
+// The cross spectrum, whose inverse transform peaks at the shift. With a band, its phase alone.
+uniform BLOCK a, b;
+uniform ivec3 size;
+uniform float band; // Zero for none.
 
 vec2 unit(vec2 z)
 {
@@ -9,8 +9,12 @@ vec2 unit(vec2 z)
     return z / max(length(z), 1e-30);
 }
 
-vec4 pixel(ivec2 k)
+vec4 pixel(ivec2 xy)
 {
-    vec2 f = frequency(k, size) / band;
-    return complex(times(unit(fetch(a, k).xy), conjugate(unit(fetch(b, k).xy))) * exp2(-dot(f, f)));
+    ivec3 k = ivec3(xy, target_layer);
+    vec2 first = fetch(a, k).xy, second = conjugate(fetch(b, k).xy);
+    if (band == 0.0)
+        return complex(times(first, second));
+    vec3 f = frequency(k, size) / band;
+    return complex(times(unit(first), unit(second)) * exp2(-dot(f, f)));
 }

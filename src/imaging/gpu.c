@@ -8,6 +8,18 @@
 
 #include <stdlib.h>
 
+static size_t free_memory(const tf_device *device)
+{
+    GLint kib[4] = {0};
+    if (device->info.software)
+        return 0;
+    if (tf_device_has_extension(device, "GL_NVX_gpu_memory_info"))
+        device->gl.GetIntegerv(GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX, kib);
+    else if (tf_device_has_extension(device, "GL_ATI_meminfo"))
+        device->gl.GetIntegerv(GL_TEXTURE_FREE_MEMORY_ATI, kib);
+    return kib[0] > 0 ? tf_multiply((size_t)kib[0], 1024) : 0;
+}
+
 texfft_status imaging_create(imaging **gpu, texfft_context *context, const imaging_desc *desc)
 {
     *gpu = NULL;
@@ -25,6 +37,7 @@ texfft_status imaging_create(imaging **gpu, texfft_context *context, const imagi
     made->device = tf_context_device(context);
     made->desc = chosen;
     made->dispatches = chosen.engine == TEXFFT_ENGINE_COMPUTE && !info->es;
+    made->free_memory = free_memory(made->device);
     made->device->gl.GenFramebuffers(1, &made->framebuffer);
     *gpu = made;
     return TEXFFT_OK;

@@ -57,8 +57,9 @@ typedef struct imaging_program {
 struct imaging {
     texfft_context *context;
     tf_device *device;
-    imaging_desc desc; /* With the engine decided. */
-    bool dispatches;   /* Passes are compute shaders, and not draws. */
+    imaging_desc desc;  /* With the engine decided. */
+    bool dispatches;    /* Passes are compute shaders, and not draws. */
+    size_t free_memory; /* Of the GPU, at the start. Zero if the driver does not say. */
     texfft_status status;
     tf_state host_state;
     uint64_t job, plan_uses;

@@ -76,33 +76,6 @@ void imaging_findings_text(const imaging_findings *findings, const char *strengt
 texfft_status imaging_descreen(imaging *gpu, const imaging_picture *source, double strength,
                                imaging_recipe *recipe, imaging_findings *findings);
 
-/* A kernel has any size, and its centre at (width / 2, height / 2). It has one colour channel, or
- * one for each of the source's; any other counts as the mean of its colours. With `normalise` each
- * is scaled to sum 1, and refused if its sum is zero. A PSF always is. */
-texfft_status imaging_convolve(imaging *gpu, const imaging_picture *source,
-                               const imaging_picture *kernel, bool normalise, imaging_edge edge,
-                               const imaging_picture *result);
-texfft_status imaging_wiener(imaging *gpu, const imaging_picture *source,
-                             const imaging_picture *psf, double balance, imaging_edge edge,
-                             const imaging_picture *result);
-texfft_status imaging_lucy(imaging *gpu, const imaging_picture *source, const imaging_picture *psf,
-                           int iterations, imaging_edge edge, const imaging_picture *result);
-
-typedef struct imaging_match {
-    double dy, dx; /* Moves B onto A, as scipy.ndimage.shift(B, (dy, dx)) does. */
-    double
-        confidence; /* 1 for pictures that differ only by the shift, near 0 for unrelated ones. */
-    bool weak;      /* The shift should not be trusted. */
-} imaging_match;
-
-/* The two may differ in size and channels; their top left corners are the common origin. */
-texfft_status imaging_register(imaging *gpu, const imaging_picture *a, const imaging_picture *b,
-                               imaging_match *match);
-
-/* result(y, x) = source(y - dy, x - dx), by Fourier interpolation. The result may have any size. */
-texfft_status imaging_shift(imaging *gpu, const imaging_picture *source, double dy, double dx,
-                            imaging_edge edge, const imaging_picture *result);
-
 /* The result has one channel and any size: the source's, or a square to keep rings round. Either
  * `result` or `profile` may be null. */
 texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,

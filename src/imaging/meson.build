@@ -20,6 +20,7 @@ foreach shader : [
   imaging_sources += embed.process(shader_dir / 'imaging' / shader)
 endforeach
 
+subdir('tiles')
 subdir('filter')
 subdir('patterns')
 subdir('descreen')

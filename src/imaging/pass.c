@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 enum { GROUP_WIDTH = 32, GROUP_HEIGHT = 8 }; /* As in pass.comp. */
-enum { ALL_CHANNELS = -1, REDUCTION_BLOCK = 16 };
+enum { REDUCTION_BLOCK = 16 };
 
 static bool reads_layers(const imaging_uniform *uniform)
 {
@@ -115,7 +115,7 @@ static void dispatch(const tf_gl *gl, GLuint program, imaging_plane target, int 
 {
     gl->Uniform1i(gl->GetUniformLocation(program, "target_channel"), channel);
     gl->BindImageTexture(0, target.name, 0, GL_FALSE, layer,
-                         channel == ALL_CHANNELS ? GL_WRITE_ONLY : GL_READ_WRITE,
+                         channel == IMAGING_ALL_CHANNELS ? GL_WRITE_ONLY : GL_READ_WRITE,
                          tf_format_find(target.format)->internal);
     gl->DispatchCompute((GLuint)(target.size.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
                         (GLuint)(target.size.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
@@ -126,7 +126,7 @@ static void dispatch(const tf_gl *gl, GLuint program, imaging_plane target, int 
 static void draw(const imaging *gpu, imaging_plane target, int layer, int channel)
 {
     const tf_gl *gl = &gpu->device->gl;
-    const bool all = channel == ALL_CHANNELS;
+    const bool all = channel == IMAGING_ALL_CHANNELS;
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, gpu->framebuffer);
     if (target.layers)
         gl->FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target.name, 0,
@@ -151,10 +151,11 @@ void imaging_merge(imaging *gpu, const char *operation, imaging_plane target, in
     if (!imaging_ok(gpu))
         return;
     if (tf_format_find(target.format)->channels == 1)
-        channel = ALL_CHANNELS;
+        channel = IMAGING_ALL_CHANNELS;
     const bool compute = gpu->dispatches;
     const GLuint program = find_program(
-        gpu, operation, compute && channel != ALL_CHANNELS ? target.format : TEXFFT_FORMAT_DEFAULT,
+        gpu, operation,
+        compute && channel != IMAGING_ALL_CHANNELS ? target.format : TEXFFT_FORMAT_DEFAULT,
         uniforms);
     if (!program)
         return;
@@ -175,7 +176,7 @@ imaging_plane imaging_map(imaging *gpu, const char *operation, texfft_format for
                           imaging_size size, const imaging_uniform *uniforms)
 {
     const imaging_plane target = imaging_take(gpu, format, size);
-    imaging_merge(gpu, operation, target, ALL_CHANNELS, uniforms);
+    imaging_merge(gpu, operation, target, IMAGING_ALL_CHANNELS, uniforms);
     return target;
 }
 

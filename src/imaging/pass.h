@@ -44,6 +44,8 @@ typedef struct imaging_uniform {
 imaging_plane imaging_map(imaging *gpu, const char *operation, texfft_format format,
                           imaging_size size, const imaging_uniform *uniforms);
 
+enum { IMAGING_ALL_CHANNELS = -1 };
+
 /* The same into one channel of an existing plane, whose other channels stay. A plane with layers
  * is filled one layer after another: see BLOCK in common.glsl. */
 void imaging_merge(imaging *gpu, const char *operation, imaging_plane target, int channel,

@@ -1,6 +1,7 @@
 /* The library's transforms on planes, with the most recent plans kept. */
 #include "imaging/gpu.h"
 
+#include "api/epilogue.h"
 #include "gl/trial.h"
 #include "math/integer.h"
 
@@ -32,7 +33,9 @@ static texfft_plan_desc describe_plan(const imaging_transform *transform)
 static texfft_status make_plan(const imaging *gpu, imaging_cached_plan *cached)
 {
     texfft_plan_desc desc = describe_plan(&cached->transform);
-    desc.engine = gpu->desc.engine;
+    /* The compute engine has no layers or epilogues yet. */
+    desc.engine = cached->transform.store || cached->transform.layers ? TEXFFT_ENGINE_FRAGMENT
+                                                                      : gpu->desc.engine;
     if (desc.engine == TEXFFT_ENGINE_FRAGMENT && desc.rank == 2 && !cached->transform.store &&
         tf_is_power_of_two(desc.size[0]) && tf_is_power_of_two(desc.size[1]))
         desc.schedule = gpu->desc.schedule;
@@ -40,6 +43,9 @@ static texfft_status make_plan(const imaging *gpu, imaging_cached_plan *cached)
         const int stages = tf_log2_ceil(desc.size[axis]), wanted = gpu->desc.switch_stage[axis];
         desc.switch_stage[axis] = wanted < stages ? wanted : stages;
     }
+    if (cached->transform.store)
+        return tf_plan_create_with_epilogue(gpu->context, &cached->plan, &desc,
+                                            *cached->transform.store);
     return texfft_plan_create(gpu->context, &cached->plan, &desc);
 }
 

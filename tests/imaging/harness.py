@@ -20,10 +20,10 @@ class Refused(Exception):
 
 
 class Driver:
-    def __init__(self):
+    def __init__(self, texture_side=0):
         self.folder = tempfile.TemporaryDirectory()
         self.process = subprocess.Popen(
-            [os.environ['IMAGING_DRIVER'], os.environ.get('IMAGING_GL', '')],
+            [os.environ['IMAGING_DRIVER'], os.environ.get('IMAGING_GL', ''), str(texture_side)],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def close(self):
@@ -36,21 +36,24 @@ class Driver:
             pixels = pixels.astype(np.float32)
         path = os.path.join(self.folder.name, name)
         pixels.tofile(path)
-        height, width, channels = np.atleast_3d(pixels).shape
+        height, width, channels = np.atleast_3d(pixels).shape[-3:]
+        if pixels.ndim == 4:
+            meaning['depth'] = len(pixels)
         return dict(path=path, width=width, height=height, channels=channels, alpha=alpha,
                     sample=SAMPLES.index(pixels.dtype), **meaning)
 
     def call(self, command, source, other=None, shape=None, dtype='float32', alpha=False,
-             edge='mirror', meaning=None, **values):
+             edge='mirror', meaning=None, other_meaning=None, **values):
         """Returns the result, and keeps the rest of the answer in self.answer. `meaning` holds more
-        fields of both pictures, and `doubles` to send those unnarrowed."""
+        fields of both pictures, and `doubles` to send those unnarrowed. A volume has four
+        axes, the last for its channels."""
         meaning = meaning or {}
         blank = np.full(shape or source.shape, 77, dtype)
         request = dict(values, command=command, edge=EDGES.index(edge),
                        source=self.send('source', source, alpha, **meaning),
                        result=self.send('result', blank, alpha, **meaning))
         if other is not None:
-            request['other'] = self.send('other', other, False)
+            request['other'] = self.send('other', other, **{'alpha': False, **(other_meaning or {})})
         print(json.dumps(request), file=self.process.stdin, flush=True)
         self.answer = json.loads(self.process.stdout.readline())
         if 'error' in self.answer:
@@ -64,9 +67,9 @@ class Driver:
     def descreen(self, source, strength=1, **options):
         return self.call('descreen', source, strength=strength, **options)
 
-    def register(self, a, b):
-        self.call('register', a, b)
-        return np.array([self.answer['dy'], self.answer['dx']])
+    def register(self, a, b, **options):
+        self.call('register', a, b, **options)
+        return np.array([self.answer[key] for key in ('dz', 'dy', 'dx')[a.ndim < 4:]])
 
 
 class Case(unittest.TestCase):
@@ -109,6 +112,31 @@ def to_bytes(pixels):
 
 def psnr(got, truth):
     return -10 * np.log10(np.mean((got - truth) ** 2))
+
+
+def relative(got, wanted):
+    return np.linalg.norm(got - wanted) / np.linalg.norm(wanted)
+
+
+def gaussian(sigma, side, rank=2):
+    kernel = np.exp(-((np.indices((side,) * rank) - side // 2) ** 2).sum(0) / (2 * sigma**2))
+    return kernel / kernel.sum()
+
+
+def circular_lucy(picture, psf, iterations, seen=True):
+    """The textbook iteration in doubles, from a flat start, over the samples that were seen."""
+    laid = np.zeros(picture.shape)
+    laid[tuple(map(slice, psf.shape))] = psf / psf.sum(dtype=float)
+    transfer = np.fft.fftn(np.roll(laid, [-(n // 2) for n in psf.shape], range(psf.ndim)))
+
+    def convolve(values, spectrum):
+        return np.fft.ifftn(np.fft.fftn(values) * spectrum).real
+    estimate = np.ones(picture.shape)
+    coverage = convolve(seen * estimate, transfer.conj())
+    for _ in range(iterations):
+        ratio = seen * picture / convolve(estimate, transfer)
+        estimate *= convolve(ratio, transfer.conj()) / coverage
+    return estimate
 
 
 def blur(pixels, sigma):

@@ -30,6 +30,8 @@ each_wrapper = ['test_filter.Pixels', 'test_filter.Gains.test_mask_picture',
   'test_filter.Gains.test_smoothing_shares_edges_between_colours',
   'test_convolve.Wiener.test_matches_scikit_image',
   'test_convolve.Lucy.test_wrap_is_the_textbook_iteration',
+  'test_volumes.Deconvolve.test_lucy_is_the_circular_loop',
+  'test_measured.Lucy.test_missing_samples_carry_no_weight',
   'test_spectrum.Spectrum.test_each_part_is_centred_as_numpy']
 foreach case : [
   ['filter', '', ['test_filter']],
@@ -37,6 +39,9 @@ foreach case : [
   ['stripes', '', ['test_stripes']],
   ['values', '', ['test_values']],
   ['convolve', '', ['test_convolve']],
+  ['measured', '', ['test_measured']],
+  ['volumes', '', ['test_volumes']],
+  ['tiles', '', ['test_tiles']],
   ['register', '', ['test_register']],
   ['spectrum', '', ['test_spectrum']],
   ['descreen', '', ['test_descreen']],

@@ -50,7 +50,75 @@ class Register(Case):
             self.assertTrue(self.gpu.answer['weak'])
 
 
+class Masked(Case):
+    """Two frames of one scene, each seen through a hole of its own."""
+    Y, X = np.mgrid[:HEIGHT, :WIDTH]
+    DISC = np.hypot(Y - 63, X - 69) < 55
+    WEDGE = (X + Y > 40) & (X - Y < 100) & (Y < 115)
+
+    def check(self, a, b, shift, bound=0.02, **options):
+        with self.subTest(shift=shift):
+            self.assertClose(self.gpu.register(a, b, **options), shift, bound)
+            self.assertFalse(self.gpu.answer['weak'])
+
+    def test_nan_and_black_surroundings(self):
+        for outside in np.nan, 0:
+            for shift in (2.3, -1.6), (-21.4, 47.7):
+                for first, second in (self.DISC, self.DISC), (self.DISC, self.WEDGE):
+                    self.check(np.where(first, 0.2 + crop(SCENE), outside),
+                               np.where(second, 0.2 + crop(SCENE, *shift), outside), shift)
+
+    def test_transparent_pixels(self):
+        a, b = (np.dstack([np.where(self.DISC, crop(SCENE, *by), 1), self.DISC])
+                for by in ((0, 0), (4.4, 9.7)))
+        self.check(a, b, (4.4, 9.7), alpha=True, other_meaning=dict(alpha=True))
+
+    def test_scattered_gaps_that_stay_with_the_sensor(self):
+        dead = np.random.default_rng(3).random((HEIGHT, WIDTH)) < 0.3
+        self.check(np.where(dead, np.nan, crop(SCENE)),
+                   np.where(dead, np.nan, crop(SCENE, 4.4, 9.7)), (4.4, 9.7), 0.05)
+
+    def test_shapes_on_black_are_matched_by_their_outlines(self):
+        shapes = 1.0 * (np.hypot(self.Y - 50, self.X - 50) < 20)
+        shapes[80:100, 70:110] = 1
+        self.check(shapes, np.roll(shapes, (5, -8), (0, 1)), (-5, 8))
+
+    def test_stars_on_black(self):
+        sky = blur(1.0 * (np.random.default_rng(3).random((512, 512)) < 0.001), 1.5)
+        moved = np.roll(sky, (-6, 11), (0, 1))
+        self.check(sky[:HEIGHT, :WIDTH], moved[:HEIGHT, :WIDTH], (6, -11))
+
+    def test_the_same_surroundings_are_no_match(self):
+        self.gpu.register(self.DISC * (0.2 + crop(SCENE)),
+                          self.DISC * (0.2 + crop(asset('chelsea')[..., 1])))
+        self.assertTrue(self.gpu.answer['weak'])
+
+    def test_one_channel(self):
+        a = np.dstack([crop(SCENE), crop(SCENE)])
+        b = np.dstack([crop(SCENE, 4.4, 9.7), crop(SCENE, -3, 2.5)])
+        self.check(a, b, (4.4, 9.7), channel=0)
+        self.check(a, b, (-3, 2.5), channel=1)
+
+
+class Volumes(Case):
+    def test_with_and_without_gaps(self):
+        scene = ndimage.gaussian_filter(np.random.default_rng(4).random((32, 48, 48)), (2, 1, 1))
+        shift = (2.4, -5.3, 3.75)
+        moved = np.fft.ifftn(ndimage.fourier_shift(np.fft.fftn(scene), np.negative(shift))).real
+        a, b = scene[4:20, :36, :40, None].copy(), moved[4:20, :36, :40, None].copy()
+        for _ in range(2):
+            self.assertClose(self.gpu.register(a, b), shift, 0.02)
+            self.assertFalse(self.gpu.answer['weak'])
+            a[:, :9] = b[:, :, 30:] = np.nan
+
+
 class Shift(Case):
+    def test_gaps_move_with_the_picture(self):
+        pixels = SCENE[100:121, 180:210].copy()
+        pixels[5, 7] = np.nan
+        result = self.gpu.call('shift', pixels, dy=2.8, dx=-1.1, meaning=dict(keep_gaps=True))
+        self.assertEqual(np.argwhere(np.isnan(result)).tolist(), [[8, 6]])
+
     def test_whole_pixels(self):
         pixels = SCENE[100:121, 180:210]
         for edge in EDGES:

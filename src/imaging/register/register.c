@@ -1,106 +1,135 @@
-/* Registration. Phase correlation proposes shifts to the nearest pixel, and Newton's method on the
- * correlation refines them. Each picture's window covers only what the two share, and follows the
- * estimate; at the true shift the windowed pictures are then exact copies, so no border biases it.
- */
-#include "imaging/pass.h"
-#include "imaging/spectrum/analysis.h"
+/* Registration. Correlations propose shifts to the nearest pixel, and Newton's method refines them.
+ * Each picture's window covers only what is valid in both, and follows the estimate; at the true
+ * shift the windowed pictures are then exact copies, so no border or gap biases it. */
+#include "imaging/register/register.h"
 
+#include "imaging/channels.h"
+#include "imaging/register/correlate.h"
+#include "imaging/tiles/tiles.h"
 #include "math/integer.h"
 
-#include "locate.glsl.h"
 #include "moments.glsl.h"
-#include "phase.glsl.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { SLOPE, CURVATURE, AGREEMENT }; /* As in moments.glsl. */
+enum { SLOPES, SQUARES, PRODUCTS }; /* As in moments.glsl. */
 enum { MOST_STEPS = 24, LEAST_OVERLAP = 4 };
 
 /* A sharp picture's shift shows best in a wide band. A smooth or noisy one has only noise there. */
 static const struct {
     double band, taper;
-} proposals[] = {{0.25, 0.1}, {0.05, 0.25}, {0.02, IMAGING_HANN_TAPER}};
+} proposals[] = {{0.25, 0.1}, {0.05, 0.25}, {0.02, 0.5}};
 
 static const double refining_taper = 0.25;
 static const double settled_step = 1e-3;   /* Pixels. */
 static const double sure_confidence = 0.9; /* No further proposal is tried. */
 static const double weak_confidence = 0.5;
 
-typedef struct pair {
-    imaging_plane a, b;
-    imaging_size size; /* Of the transforms. */
-    double scale[2];
-} pair;
-
 typedef struct candidate {
-    double dx, dy, confidence;
-    double overlap; /* As a part of the smaller picture. */
+    double shift[IMAGING_AXES], confidence;
+    double overlap; /* As a part of the smaller picture's valid samples. */
+    bool textured;  /* Neither picture is even there. */
     bool settled;   /* It stopped at a peak that is sharp in every direction. */
 } candidate;
 
-static void sum_moments(imaging *gpu, const pair *pictures, const imaging_plane spectra[2],
-                        const candidate *at, int part, double sums[4])
+/* ---- Refining -------------------------------------------------------------------------------- */
+
+/* The samples that the two frames' boxes share. */
+static double shared_samples(const imaging_pair *pair, const double shift[IMAGING_AXES])
 {
-    const double whole[] = {round(at->dx), round(at->dy)};
-    const imaging_plane terms = imaging_map(
-        gpu, embedded_moments_glsl, TEXFFT_RGBA32F, spectra[0].size,
-        UNIFORMS(U_PLANE("a", spectra[0]), U_PLANE("b", spectra[1]), U_SIZE("size", pictures->size),
-                 U_VEC2("whole", whole[0], whole[1]),
-                 U_VEC2("fraction", at->dx - whole[0], at->dy - whole[1]),
-                 U_VEC2("scale", pictures->scale[0], pictures->scale[1]), U_INT("part", part)));
-    imaging_read_texel(gpu, imaging_sum(gpu, terms), sums);
-    imaging_give(gpu, terms);
+    double samples = 1;
+    for (int axis = pair->volume ? IMAGING_Z : IMAGING_Y; axis < IMAGING_AXES; axis++) {
+        const double length = fmin((double)pair->frames[0].size.along[axis],
+                                   (double)pair->frames[1].size.along[axis] + shift[axis]) -
+                              fmax(0, shift[axis]);
+        samples *= length < LEAST_OVERLAP - (axis == IMAGING_Z) ? 0 : length;
+    }
+    return samples;
 }
 
-/* Scores the candidate and finds Newton's step from it. False where there is no peak to climb. */
-static bool examine(imaging *gpu, const pair *pictures, candidate *at, double step[2])
+static void sum_moments(imaging *gpu, const imaging_pair *pair, const imaging_plane spectra[2],
+                        const double shift[IMAGING_AXES], double sums[3][4])
 {
-    const imaging_size a = pictures->a.size, b = pictures->b.size;
-    const float dx = (float)at->dx, dy = (float)at->dy;
-    const imaging_box in_a = {fmaxf(0, dx), fmaxf(0, dy),
-                              fminf((float)a.width, (float)b.width + dx),
-                              fminf((float)a.height, (float)b.height + dy)};
-    const imaging_box in_b = {in_a.left - dx, in_a.top - dy, in_a.right - dx, in_a.bottom - dy};
-    const double width = in_a.right - in_a.left, height = in_a.bottom - in_a.top;
-    at->confidence = 0;
-    if (width < LEAST_OVERLAP || height < LEAST_OVERLAP)
-        return false;
-    at->overlap = width * height / (double)tf_min(imaging_area(a), imaging_area(b));
+    imaging_axes whole;
+    double fraction[IMAGING_AXES];
+    for (int axis = 0; axis < IMAGING_AXES; axis++) {
+        whole.along[axis] = lround(shift[axis]);
+        fraction[axis] = shift[axis] - round(shift[axis]);
+    }
+    for (int part = SLOPES; part <= PRODUCTS; part++)
+        imaging_total(gpu, embedded_moments_glsl, spectra[0].size,
+                      UNIFORMS(U_PLANE("a", spectra[0]), U_PLANE("b", spectra[1]),
+                               U_AXES("size", pair->size), U_AXES("whole", whole),
+                               U_REALS("fraction", fraction), U_INT("part", part),
+                               U_VEC2("scale", pair->frames[0].scale, pair->frames[1].scale)),
+                      sums[part]);
+}
 
-    const imaging_plane spectra[] = {
-        imaging_windowed_spectrum(gpu, pictures->a, in_a, refining_taper, true, pictures->size),
-        imaging_windowed_spectrum(gpu, pictures->b, in_b, refining_taper, true, pictures->size)};
-    double slope[4], curvature[4], agreement[4];
-    sum_moments(gpu, pictures, spectra, at, SLOPE, slope);
-    sum_moments(gpu, pictures, spectra, at, CURVATURE, curvature);
-    sum_moments(gpu, pictures, spectra, at, AGREEMENT, agreement);
-    imaging_give(gpu, spectra[0]);
-    imaging_give(gpu, spectra[1]);
-
-    /* Less than this is the rounding error of an even picture. */
-    if (!(agreement[1] > 1e-17 && agreement[2] > 1e-17))
-        return false;
-    at->confidence = fmin(fmax(agreement[0] / sqrt(agreement[1] * agreement[2]), 0), 1);
-    const double xx = curvature[0], yy = curvature[1], xy = curvature[2];
+/* Solves for Newton's step, with z eliminated last. False where there is no peak to climb. */
+static bool solve(double sums[3][4], bool volume, double step[IMAGING_AXES], bool *sharp)
+{
+    const double *slope = sums[SLOPES];
+    const double zz = sums[SQUARES][0], yy = sums[SQUARES][1], xx = sums[SQUARES][2];
+    const double xy = sums[PRODUCTS][0], xz = sums[PRODUCTS][1], yz = sums[PRODUCTS][2];
     const double determinant = xx * yy - xy * xy;
     if (!(xx > 0 && determinant > 0))
         return false;
-    step[0] = (yy * slope[0] - xy * slope[1]) / (2 * M_PI * determinant);
-    step[1] = (xx * slope[1] - xy * slope[0]) / (2 * M_PI * determinant);
-    /* Stripes can slide along themselves. */
-    at->settled = determinant > 0.01 * (xx + yy) * (xx + yy);
+    const double x = (yy * slope[2] - xy * slope[1]) / determinant;
+    const double y = (xx * slope[1] - xy * slope[2]) / determinant;
+    const double x_by_z = (yy * xz - xy * yz) / determinant,
+                 y_by_z = (xx * yz - xy * xz) / determinant;
+    const double along_z = zz - xz * x_by_z - yz * y_by_z;
+    if (volume && !(along_z > 0))
+        return false;
+    const double z = volume ? (slope[0] - xz * x - yz * y) / along_z : 0;
+    step[IMAGING_Z] = z / (2 * M_PI);
+    step[IMAGING_Y] = (y - y_by_z * z) / (2 * M_PI);
+    step[IMAGING_X] = (x - x_by_z * z) / (2 * M_PI);
+    /* Stripes can slide along themselves. A microscope is much less sharp along z than across. */
+    *sharp = determinant > 0.01 * (xx + yy) * (xx + yy) && (!volume || along_z > 1e-3 * (xx + yy));
     return true;
 }
 
-static candidate refine(imaging *gpu, const pair *pictures, candidate at)
+/* Scores the candidate and finds the step from it. False if there is none. */
+static bool examine(imaging *gpu, const imaging_pair *pair, candidate *at,
+                    double step[IMAGING_AXES])
+{
+    const double shared = shared_samples(pair, at->shift);
+    at->confidence = 0;
+    if (shared == 0)
+        return false;
+    double kept, sums[3][4];
+    const imaging_plane spectra[] = {
+        imaging_windowed_frame(gpu, pair, 0, at->shift, refining_taper, &kept),
+        imaging_windowed_frame(gpu, pair, 1, at->shift, refining_taper, NULL)};
+    sum_moments(gpu, pair, spectra, at->shift, sums);
+    imaging_give(gpu, spectra[0]);
+    imaging_give(gpu, spectra[1]);
+    at->overlap = shared * kept / fmax(fmin(pair->frames[0].count, pair->frames[1].count), 1);
+
+    /* Less than this is the rounding error of an even picture. */
+    at->textured = sums[SQUARES][3] > 1e-17 && sums[PRODUCTS][3] > 1e-17;
+    if (!at->textured)
+        return false;
+    at->confidence = fmin(fmax(sums[SLOPES][3] / sqrt(sums[SQUARES][3] * sums[PRODUCTS][3]), 0), 1);
+    return solve(sums, pair->volume, step, &at->settled);
+}
+
+static double distance(const double a[IMAGING_AXES], const double b[IMAGING_AXES])
+{
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
+static candidate refine(imaging *gpu, const imaging_pair *pair, candidate at)
 {
     for (int i = 0; i < MOST_STEPS; i++) {
-        double step[2];
-        if (!examine(gpu, pictures, &at, step))
+        double step[IMAGING_AXES];
+        if (!examine(gpu, pair, &at, step))
             break;
-        const double length = hypot(step[0], step[1]), longest = 3;
-        at.dx += step[0] * longest / fmax(length, longest);
-        at.dy += step[1] * longest / fmax(length, longest);
+        const double length = distance(step, (double[IMAGING_AXES]){0}), longest = 3;
+        for (int axis = 0; axis < IMAGING_AXES; axis++)
+            at.shift[axis] += step[axis] * longest / fmax(length, longest);
         if (length < settled_step)
             return at;
         if (i >= 3 && at.confidence < weak_confidence / 2)
@@ -110,29 +139,7 @@ static candidate refine(imaging *gpu, const pair *pictures, candidate at)
     return at;
 }
 
-/* The highest point of the phase correlation, from 0 to the transform's size. */
-static void propose(imaging *gpu, const pair *pictures, double band, double taper, double place[2])
-{
-    const imaging_plane a = imaging_windowed_spectrum(
-        gpu, pictures->a, imaging_whole_box(pictures->a.size), taper, true, pictures->size);
-    const imaging_plane b = imaging_windowed_spectrum(
-        gpu, pictures->b, imaging_whole_box(pictures->b.size), taper, true, pictures->size);
-    const imaging_plane phase =
-        imaging_map(gpu, embedded_phase_glsl, TEXFFT_RG32F, a.size,
-                    UNIFORMS(U_PLANE("a", a), U_PLANE("b", b), U_SIZE("size", pictures->size),
-                             U_FLOAT("band", band)));
-    imaging_give(gpu, a);
-    imaging_give(gpu, b);
-    const imaging_plane surface = imaging_inverse(gpu, phase, pictures->size);
-    const imaging_plane located = imaging_map(gpu, embedded_locate_glsl, TEXFFT_RGBA32F,
-                                              surface.size, UNIFORMS(U_PLANE("plane", surface)));
-    double peak[4];
-    imaging_read_texel(gpu, imaging_largest(gpu, located), peak);
-    imaging_give(gpu, surface);
-    imaging_give(gpu, located);
-    place[0] = peak[1];
-    place[1] = peak[2];
-}
+/* ---- Searching ------------------------------------------------------------------------------- */
 
 /* A small overlap agrees by chance more easily. */
 static double merit(const candidate *at)
@@ -140,64 +147,147 @@ static double merit(const candidate *at)
     return at->confidence * sqrt(fmin(at->overlap / 0.25, 1));
 }
 
-/* The correlation is periodic, so a peak stands for two shifts along each axis. The longer one is
- * worth trying only when the two are comparable. */
-static bool unwrap(double place, int period, bool longer, double *shift)
+static bool is_weak(const candidate *at)
 {
-    *shift = (2 * place > period) != longer ? place - period : place;
-    return !longer || fabs(*shift) < 0.8 * period;
+    return !at->settled || merit(at) < weak_confidence;
 }
 
-static candidate search(imaging *gpu, const pair *pictures)
+/* The correlation is periodic, so a peak stands for two shifts along each axis. `longer` has a bit
+ * for each. The longer shift is worth trying only when the two are comparable. */
+static bool unwrap(imaging_axes peak, imaging_axes periods, int longer, double shift[IMAGING_AXES])
+{
+    for (int axis = IMAGING_X; axis >= 0; axis--, longer /= 2) {
+        const double place = (double)peak.along[axis], period = (double)periods.along[axis];
+        shift[axis] = (2 * place > period) != longer % 2 ? place - period : place;
+        if (longer % 2 && fabs(shift[axis]) >= 0.8 * period)
+            return false;
+    }
+    return true;
+}
+
+static candidate search(imaging *gpu, const imaging_pair *pair)
 {
     candidate best = {0};
+    if ((pair->frames[0].valid.name || pair->frames[1].valid.name) &&
+        imaging_masked_peak(gpu, pair, best.shift))
+        best = refine(gpu, pair, best);
     for (size_t i = 0; i < TF_COUNT(proposals) && merit(&best) < sure_confidence; i++) {
-        double place[2];
-        propose(gpu, pictures, proposals[i].band, proposals[i].taper, place);
-        for (int wraps = 0; wraps < 4 && merit(&best) < sure_confidence; wraps++) {
+        const imaging_axes peak =
+            imaging_phase_peak(gpu, pair, proposals[i].band, proposals[i].taper);
+        for (int longer = 0; longer < 1 << IMAGING_AXES && merit(&best) < sure_confidence;
+             longer++) {
             candidate start = {0};
-            if (!unwrap(place[0], pictures->size.width, wraps & 1, &start.dx) ||
-                !unwrap(place[1], pictures->size.height, wraps & 2, &start.dy) ||
-                (best.settled && hypot(start.dx - best.dx, start.dy - best.dy) < 1))
+            if (!unwrap(peak, pair->size, longer, start.shift) ||
+                (best.settled && distance(start.shift, best.shift) < 1))
                 continue;
-            const candidate found = refine(gpu, pictures, start);
+            const candidate found = refine(gpu, pair, start);
             if (merit(&found) > merit(&best))
                 best = found;
         }
+        imaging_report(gpu, (double)(i + 1) / (double)TF_COUNT(proposals));
     }
     return best;
 }
 
-static imaging_plane load(imaging *gpu, const imaging_texture *texture, double *scale)
+/* ---- Two pictures ---------------------------------------------------------------------------- */
+
+typedef struct matching {
+    imaging_work works[2];
+    int channel;
+    bool volume;
+    imaging_block part; /* Of both pictures. */
+    imaging_axes size;
+} matching;
+
+/* Of pictures too large for the GPU, the middle is matched. */
+static bool choose_part(imaging *gpu, matching *job)
 {
-    const imaging_plane plane = imaging_load_plain(gpu, texture, IMAGING_LUMINANCE);
-    double largest[4];
-    imaging_read_texel(gpu, imaging_largest(gpu, plane), largest);
-    *scale = 1 / ((double)imaging_area(plane.size) * (largest[0] > 0 ? largest[0] : 1));
-    return plane;
+    const imaging_axes a = imaging_axes_of(&job->works[0].source);
+    const imaging_axes b = imaging_axes_of(&job->works[1].source);
+    const imaging_axes common =
+        imaging_intersect((imaging_block){.size = a}, (imaging_block){.size = b}).size;
+    const imaging_demand demand = {.length = imaging_minus(imaging_plus(a, b), common),
+                                   .volume = job->volume,
+                                   .cost = imaging_sample_cost(gpu, 13, 2)};
+    imaging_tiling tiling;
+    if (!imaging_plan_tiles(gpu, &demand, &tiling))
+        return imaging_note(gpu, TF_UNSUPPORTED("there is too little GPU memory to register"));
+    job->size = tiling.size;
+    job->part = (imaging_block){.size = tiling.core};
+    for (int axis = 0; axis < IMAGING_AXES; axis++)
+        if (common.along[axis] > tiling.core.along[axis])
+            job->part.origin.along[axis] = (common.along[axis] - tiling.core.along[axis]) / 2;
+    imaging_set_subject(gpu, imaging_face(tiling.size));
+    return true;
+}
+
+static imaging_pair load_pair(imaging *gpu, const matching *job, bool mask_black)
+{
+    imaging_pair pair = {.size = job->size, .volume = job->volume};
+    for (int i = 0; i < 2; i++) {
+        const imaging_block whole = {.size = imaging_axes_of(&job->works[i].source)};
+        pair.frames[i] =
+            imaging_frame_load(gpu, &job->works[i], job->channel,
+                               imaging_intersect(job->part, whole), job->volume, mask_black);
+    }
+    return pair;
+}
+
+/* Black may be the scene's own, round shapes with nothing in them to match. Their outlines then
+ * decide, unless what lies inside disagrees. */
+static candidate match_pictures(imaging *gpu, const matching *job)
+{
+    const imaging_pair masked = load_pair(gpu, job, true);
+    const candidate best = search(gpu, &masked);
+    if (!is_weak(&best) || !(masked.frames[0].surrounded || masked.frames[1].surrounded))
+        return best;
+    const imaging_pair plain = load_pair(gpu, job, false);
+    const candidate outlines = search(gpu, &plain);
+    candidate inside = {0};
+    double step[IMAGING_AXES];
+    memcpy(inside.shift, outlines.shift, sizeof inside.shift);
+    examine(gpu, &masked, &inside, step);
+    return inside.textured && inside.confidence < weak_confidence ? best : outlines;
+}
+
+static texfft_status match_works(imaging *gpu, matching *job, imaging_match *match)
+{
+    imaging_begin(gpu);
+    const candidate best = choose_part(gpu, job) ? match_pictures(gpu, job) : (candidate){0};
+    if (imaging_ok(gpu)) {
+        *match = (imaging_match){.confidence = best.confidence, .weak = is_weak(&best)};
+        memcpy(match->shift, best.shift, sizeof match->shift);
+    }
+    return imaging_end(gpu);
+}
+
+static texfft_status check(const imaging_picture *picture, int channel, bool volume)
+{
+    const size_t colours = imaging_colours(picture);
+    if (picture->width < LEAST_OVERLAP || picture->height < LEAST_OVERLAP)
+        return TF_INVALID("registration needs pictures of at least %d by %d pixels", LEAST_OVERLAP,
+                          LEAST_OVERLAP);
+    if (volume && imaging_depth(picture) < LEAST_OVERLAP)
+        return TF_INVALID("registering volumes needs at least %d planes in each, but one has %zu",
+                          LEAST_OVERLAP, imaging_depth(picture));
+    if (channel >= 0 && colours > 1 && (size_t)channel >= colours)
+        return TF_INVALID("there is no such channel: the picture has %zu", colours);
+    return TEXFFT_OK;
 }
 
 texfft_status imaging_register(imaging *gpu, const imaging_picture *a, const imaging_picture *b,
-                               imaging_match *match)
+                               int channel, imaging_match *match)
 {
     *match = (imaging_match){.weak = true};
-    const size_t least = tf_min(tf_min(a->width, a->height), tf_min(b->width, b->height));
-    if (least < LEAST_OVERLAP)
-        return TF_FAIL(TEXFFT_ERROR_INVALID,
-                       "registration needs pictures of at least %d by %d pixels", LEAST_OVERLAP,
-                       LEAST_OVERLAP);
-    imaging_begin(gpu);
-    const imaging_texture first = imaging_upload_subject(gpu, a), second = imaging_upload(gpu, b);
-    const imaging_size both =
-        imaging_checked_size(gpu, tf_max(a->width, b->width), tf_max(a->height, b->height));
-    pair pictures = {.size = imaging_padded_size(gpu, both, (imaging_size){0, 0})};
-    pictures.a = load(gpu, &first, &pictures.scale[0]);
-    pictures.b = load(gpu, &second, &pictures.scale[1]);
-    const candidate best = search(gpu, &pictures);
-    if (imaging_ok(gpu))
-        *match = (imaging_match){.dy = best.dy,
-                                 .dx = best.dx,
-                                 .confidence = best.confidence,
-                                 .weak = !best.settled || merit(&best) < weak_confidence};
-    return imaging_end(gpu);
+    matching job = {.channel = channel, .volume = imaging_depth(a) > 1 || imaging_depth(b) > 1};
+    TF_TRY(check(a, channel, job.volume));
+    TF_TRY(check(b, channel, job.volume));
+    if (channel > 0 && imaging_colours(a) == 1 && imaging_colours(b) == 1)
+        return TF_INVALID("there is no such channel: the pictures have one");
+    const imaging_needs needs = {.pedestal = true};
+    TF_TRY(imaging_normalise(&job.works[0], a, NULL, needs));
+    texfft_status status = imaging_normalise(&job.works[1], b, NULL, needs);
+    if (status == TEXFFT_OK)
+        status = imaging_denormalise(&job.works[1], match_works(gpu, &job, match));
+    return imaging_denormalise(&job.works[0], status);
 }

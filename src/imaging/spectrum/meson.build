@@ -1,12 +1,10 @@
 imaging_sources += files(
-  'mri.c',
   'probe.c',
   'spectrum.c',
 )
 foreach shader : [
   'accumulate.glsl',
   'boundary.glsl',
-  'centre.glsl',
   'levels.glsl',
   'pedestal.glsl',
   'periodic.glsl',

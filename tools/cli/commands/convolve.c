@@ -1,5 +1,6 @@
 /* texfft convolve: convolution with a kernel of any size. */
 #include "files.h"
+#include "imaging/restore/restore.h"
 #include "pages.h"
 
 static texfft_status prepare(const cli_session *session, void *state)
@@ -14,8 +15,9 @@ static bool is_picture(const io_picture *kernel)
 
 static texfft_status convolve_page(cli_imaging *state, const cli_page *page)
 {
-    const imaging_picture kernel = common_page(&state->companion, 0);
-    return imaging_convolve(state->gpu, &page->source, &kernel, is_picture(&state->companion),
+    const imaging_kernel kernel = {.weights = common_page(&state->companion, 0),
+                                   .normalise = is_picture(&state->companion)};
+    return imaging_convolve(state->gpu, &page->source, &kernel,
                             (imaging_edge)state->options->shared.edge.choice, &page->result);
 }
 

@@ -1,5 +1,6 @@
 /* texfft deconvolve: undoes a known blur. */
 #include "files.h"
+#include "imaging/restore/restore.h"
 #include "pages.h"
 
 static bool check(const cli_call *call, args_result *result)
@@ -18,13 +19,13 @@ static texfft_status prepare(const cli_session *session, void *state)
 static texfft_status deconvolve_page(cli_imaging *state, const cli_page *page)
 {
     const cli_options *options = state->options;
-    const imaging_picture psf = common_page(&state->companion, 0);
-    const imaging_edge edge = (imaging_edge)options->shared.edge.choice;
-    if (options->wiener.given)
-        return imaging_wiener(state->gpu, &page->source, &psf, options->wiener.number, edge,
-                              &page->result);
-    return imaging_lucy(state->gpu, &page->source, &psf, (int)options->lucy.number, edge,
-                        &page->result);
+    const imaging_kernel psf = {.weights = common_page(&state->companion, 0)};
+    const imaging_deconvolution how = {.method =
+                                           options->wiener.given ? IMAGING_WIENER : IMAGING_LUCY,
+                                       .iterations = (int)options->lucy.number,
+                                       .balance = options->wiener.number,
+                                       .edge = (imaging_edge)options->shared.edge.choice};
+    return imaging_deconvolve(state->gpu, &page->source, &psf, &how, &page->result);
 }
 
 static texfft_status process(cli_session *session, void *state, cli_job *job)

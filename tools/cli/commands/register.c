@@ -1,5 +1,7 @@
 /* texfft register: the shift between two pictures, by phase correlation. */
+#include "imaging/register/register.h"
 #include "files.h"
+#include "imaging/restore/restore.h"
 #include "pages.h"
 
 #include <math.h>
@@ -24,16 +26,16 @@ static texfft_status register_page(cli_imaging *state, const cli_page *page)
 {
     const imaging_picture reference = common_page(&state->companion, 0);
     imaging_match match;
-    TF_TRY(imaging_register(state->gpu, &reference, &page->source, &match));
+    TF_TRY(imaging_register(state->gpu, &reference, &page->source, IMAGING_ALL_COLOURS, &match));
     const bool named = state->options->out_dir.given;
-    cli_result("%.4f %.4f%s%s", printable(match.dy), printable(match.dx), named ? " " : "",
-               named ? page->job->input : "");
+    cli_result("%.4f %.4f%s%s", printable(match.shift[1]), printable(match.shift[2]),
+               named ? " " : "", named ? page->job->input : "");
     cli_detail("confidence %.3f", match.confidence);
     if (match.weak)
         cli_note_page(page, "warning: the match is weak, so the shift may be wrong");
     if (!page->job->output)
         return TEXFFT_OK;
-    return imaging_shift(state->gpu, &page->source, match.dy, match.dx,
+    return imaging_shift(state->gpu, &page->source, match.shift,
                          (imaging_edge)state->options->shared.edge.choice, &page->result);
 }
 

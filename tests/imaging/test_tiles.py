@@ -1,0 +1,88 @@
+"""Work in tiles, under a lowered texture side or memory, against the same work in one piece."""
+import unittest
+
+import numpy as np
+from scipy import ndimage
+
+from harness import EDGES, SCIPY_MODES, Case, Driver, Refused, asset, gaussian, relative, to_bytes
+
+RANDOM = np.random.default_rng(13)
+SCENE = asset('camera')
+SIDE = 64
+
+
+class Tiled(Case):
+    """`small` has textures of SIDE texels a side."""
+    side = SIDE
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.small = Driver(cls.side)
+        cls.addClassCleanup(cls.small.close)
+
+    def compare(self, bound, *call, **options):
+        """The bound is on the largest difference, as a part of the result's largest value."""
+        whole = self.gpu.call(*call, **options).astype(float)
+        self.assertClose(self.small.call(*call, **options), whole, bound * np.abs(whole).max())
+
+
+class Convolve(Tiled):
+    def test_matches_scipy(self):
+        pixels, kernel = RANDOM.standard_normal((70, 150)), RANDOM.standard_normal((6, 9))
+        for edge in EDGES:
+            wanted = ndimage.convolve(pixels, kernel, mode=SCIPY_MODES[edge])
+            result = self.small.call('convolve', pixels, kernel, edge=edge, in_place=True)
+            self.assertLess(relative(result, wanted), 1e-6)
+
+    def test_colour_with_opacity_that_grows_in_place(self):
+        self.compare(1e-5, 'convolve', to_bytes(RANDOM.random((70, 150, 4))), gaussian(1, 5),
+                     alpha=True, in_place=True)
+
+    def test_a_volume_within_a_budget(self):
+        volume, kernel = RANDOM.standard_normal((30, 40, 50)), RANDOM.standard_normal((5, 3, 4))
+        result = self.gpu.call('convolve', volume[..., None], kernel[..., None], memory=500000)
+        self.assertLess(relative(result[..., 0], ndimage.convolve(volume, kernel)), 1e-6)
+        self.assertLess(self.gpu.answer['gpu_bytes'], 500000)
+
+    def test_a_kernel_that_no_tile_holds_is_refused(self):
+        with self.assertRaisesRegex(Refused, 'kernel is too large'):
+            self.small.call('convolve', np.ones((9, 200)), np.ones((1, SIDE + 1)))
+
+
+class Lucy(Tiled):
+    def test_in_one_round_and_in_several(self):
+        psf = RANDOM.random((4, 5))
+        picture = ndimage.convolve(SCENE, psf)[100:150, 100:250]
+        picture[20:23, 50:90] = np.nan
+        for edge in EDGES:
+            for iterations in 2, 11:
+                with self.subTest(edge=edge, iterations=iterations):
+                    self.compare(1e-5, 'lucy', picture, psf, iterations=iterations, edge=edge,
+                                 in_place=True)
+
+    def test_memory_does_not_follow_the_size(self):
+        psf, budget = RANDOM.random((3, 3, 3, 1)), 1500000
+        for shape in (24, 30, 40, 1), (24, 60, 80, 1):
+            volume = RANDOM.random(shape)
+            result = self.gpu.call('lucy', volume, psf, iterations=5, memory=budget)
+            self.assertLess(self.gpu.answer['gpu_bytes'], budget)
+            self.assertClose(result, self.gpu.call('lucy', volume, psf, iterations=5), 1e-5)
+
+
+class Wiener(Tiled):
+    side = 512
+
+    def test_no_seams(self):
+        for psf in gaussian(1.7, 11), np.eye(5) / 5:
+            for edge in 'mirror', 'wrap':
+                blurred = to_bytes(ndimage.convolve(np.hstack([SCENE[100:140], SCENE[300:340]]), psf, mode=SCIPY_MODES[edge]))
+                with self.subTest(edge=edge, psf=len(psf)):
+                    whole, tiled = (gpu.call('wiener', blurred, psf, balance=0.003, edge=edge)
+                                    for gpu in (self.gpu, self.small))
+                    self.assertClose(tiled[:, 64:-64], whole[:, 64:-64], 1e-3)
+                    self.assertClose(tiled, whole, 1e-2)  # The outside is estimated anew.
+
+
+if __name__ == '__main__':
+    unittest.main()
