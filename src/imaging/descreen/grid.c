@@ -200,7 +200,9 @@ static size_t find_lines(imaging *gpu, const imaging_picture *picture, const com
             continue;
         const imaging_ruling ruling = imaging_measure_ruling(gpu, *grey, f);
         const double widest = fmin(0.2 / hypot(f.fx, f.fy) + 1, IMAGING_WIDEST_LINE);
-        if (ruling.width > widest || fabs(ruling.contrast) < 0.004 || !lies_over(*grey, &ruling))
+        /* Every fifth crest of a wave would pass for a line too. */
+        if (ruling.rival > 0.5 || ruling.width > widest || fabs(ruling.contrast) < 0.004 ||
+            !lies_over(*grey, &ruling))
             continue;
         lines[count] = (imaging_lines){round(f.fx * 1e8) / 1e8, round(f.fy * 1e8) / 1e8,
                                        round(ruling.width * 100) / 100};

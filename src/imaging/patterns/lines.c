@@ -106,6 +106,11 @@ static void find_line(mean *profile, int steps, imaging_ruling *ruling)
                 break;
             ends[side] = at;
         }
+    for (int at = ends[1] + 1; at < ends[0] + steps; at++) {
+        const mean *here = &profile[(at + steps) % steps];
+        if (here->weight > 0.2 * fullest)
+            ruling->rival = fmax(ruling->rival, here->sum / here->weight / ruling->contrast);
+    }
     ruling->centre = step * (ends[0] + ends[1] + 1 - steps) / 2;
     ruling->width = step * (ends[1] - ends[0] + 1) + 0.5;
 }

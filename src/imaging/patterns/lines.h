@@ -21,6 +21,7 @@ typedef struct imaging_ruling {
     double centre;   /* From the picture's corner to the middle of a line. */
     double width;    /* Of the pixels that a line touches. */
     double contrast; /* How much lighter a line is than its surroundings. */
+    double rival;    /* The highest other crest between two lines, over theirs. */
 } imaging_ruling;
 
 imaging_ruling imaging_measure_ruling(imaging *gpu, imaging_raster raster, imaging_point frequency);
