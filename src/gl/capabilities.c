@@ -28,6 +28,22 @@ typedef struct feature {
         "gl" #name, offsetof(tf_gl, name)                                                          \
     }
 
+/* The version alone brings these, so a lookup that lacks one of them is at fault. */
+static const feature essentials[] = {
+    {30, 30,
+     .functions = {FUNCTION(ClientWaitSync), FUNCTION(MapBufferRange), FUNCTION(UnmapBuffer)}},
+    {30, 31, .functions = {FUNCTION(GetTexLevelParameteriv)}},
+    {30, NEVER,
+     .functions = {FUNCTION(ClampColor), FUNCTION(GetTexImage), FUNCTION(PolygonMode),
+                   FUNCTION(ProvokingVertex)}},
+    {42, 31,
+     .functions = {FUNCTION(BindImageTexture), FUNCTION(MemoryBarrier), FUNCTION(TexStorage2D),
+                   FUNCTION(TexStorage3D)}},
+    {43, 31, .functions = {FUNCTION(DispatchCompute)}},
+    {45, NEVER,
+     .functions = {FUNCTION(GetNamedBufferParameteri64v), FUNCTION(GetTextureParameteriv)}},
+};
+
 static const feature buffer_storage = {
     44,
     NEVER,
@@ -91,9 +107,23 @@ static bool load(const examination *exam, const feature *wanted, const char *suf
     return true;
 }
 
+static bool is_core(const examination *exam, const feature *wanted)
+{
+    return exam->version >= (exam->device->info.es ? wanted->es_version : wanted->version);
+}
+
+static const char *missing_essential(const examination *exam)
+{
+    for (const feature *row = essentials; row < essentials + TF_COUNT(essentials); row++)
+        for (size_t i = 0; i < TF_COUNT(row->functions) && is_core(exam, row); i++)
+            if (row->functions[i].name && !exam->lookup(row->functions[i].name))
+                return row->functions[i].name;
+    return NULL;
+}
+
 static bool has(const examination *exam, const feature *wanted)
 {
-    if (exam->version >= (exam->device->info.es ? wanted->es_version : wanted->version))
+    if (is_core(exam, wanted))
         return load(exam, wanted, "");
     for (size_t i = 0; i < TF_COUNT(wanted->extensions) && exam->extensions; i++) {
         const char *name = wanted->extensions[i].name;
@@ -248,6 +278,9 @@ texfft_status tf_read_capabilities(tf_device *device, const texfft_context_desc 
         return TF_FAIL(TEXFFT_ERROR_NO_GL,
                        "OpenGL 3.3, OpenGL ES 3.0 or WebGL 2 is needed, but %s offers only %s",
                        info->renderer, info->version);
+    const examination whole = {device, lookup, version, true};
+    if (!missing && !device->web)
+        missing = missing_essential(&whole);
     if (missing)
         return TF_FAIL(TEXFFT_ERROR_NO_GL, "the function %s of %s is not found", missing,
                        info->renderer);
@@ -258,7 +291,7 @@ texfft_status tf_read_capabilities(tf_device *device, const texfft_context_desc 
 
     device->extensions = !(desc->flags & TEXFFT_CONTEXT_NO_EXTENSIONS);
     device->restores_state = !(desc->flags & TEXFFT_CONTEXT_NO_STATE_RESTORE);
-    device->driver = examine_driver(&(examination){device, lookup, version, true});
+    device->driver = examine_driver(&whole);
     read_limits(device, &desc->limits);
     read_features(device, lookup);
     return TEXFFT_OK;

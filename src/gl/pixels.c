@@ -120,28 +120,23 @@ static bool alike(tf_host_pixels a, tf_host_pixels b)
     return a.type == b.type && a.channels == b.channels && a.samples == b.samples;
 }
 
-static void write_piece(const tf_gl *gl, GLenum target, tf_pixel_rectangle piece, int layer,
-                        tf_host_pixels pixels)
+static void write_piece(const tf_gl *gl, tf_pixel_rectangle piece, tf_host_pixels pixels)
 {
-    if (target == GL_TEXTURE_2D)
-        gl->TexSubImage2D(target, 0, piece.x, piece.y, piece.width, piece.height,
-                          layout_of(pixels.channels), pixels.type, pixels.data);
-    else
-        gl->TexSubImage3D(target, 0, piece.x, piece.y, layer, piece.width, piece.height, 1,
-                          layout_of(pixels.channels), pixels.type, pixels.data);
+    gl->TexSubImage2D(GL_TEXTURE_2D, 0, piece.x, piece.y, piece.width, piece.height,
+                      layout_of(pixels.channels), pixels.type, pixels.data);
 }
 
-void tf_pixels_write(const tf_device *device, GLenum target, const tf_format *format,
-                     tf_pixel_rectangle to, int layer, tf_host_pixels pixels)
+void tf_pixels_write(const tf_device *device, const tf_format *format, tf_pixel_rectangle to,
+                     tf_host_pixels pixels)
 {
     const tf_host_pixels own = {device->bounce, format->type, format->channels, format->channels};
     if (alike(own, pixels)) {
-        write_piece(&device->gl, target, to, layer, pixels);
+        write_piece(&device->gl, to, pixels);
         return;
     }
     for (size_t first = 0; first < area_of(to); first += area_of(piece_of(to, first))) {
         convert(own, 0, pixels, first, area_of(piece_of(to, first)));
-        write_piece(&device->gl, target, piece_of(to, first), layer, own);
+        write_piece(&device->gl, piece_of(to, first), own);
     }
 }
 

@@ -22,10 +22,9 @@ typedef struct tf_host_pixels {
     int samples; /* From one pixel to the next. Those beyond `channels` are left alone. */
 } tf_host_pixels;
 
-/* Fills the bound 2D texture, or a layer of the bound array texture. The format's samples must be
- * of one of the three types. */
-void tf_pixels_write(const tf_device *device, GLenum target, const tf_format *format,
-                     tf_pixel_rectangle to, int layer, tf_host_pixels pixels);
+/* Fills the bound 2D texture, whose format's samples must be of one of the three types. */
+void tf_pixels_write(const tf_device *device, const tf_format *format, tf_pixel_rectangle to,
+                     tf_host_pixels pixels);
 
 /* Reads from the read framebuffer, whose texture has that format. */
 void tf_pixels_read(const tf_device *device, const tf_format *format, tf_pixel_rectangle from,

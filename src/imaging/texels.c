@@ -41,7 +41,7 @@ static void move_on_es(const imaging *gpu, imaging_plane plane, imaging_texels t
                                  texels.pixel_samples};
     if (write) {
         gl->BindTexture(GL_TEXTURE_2D, plane.name);
-        tf_pixels_write(gpu->device, GL_TEXTURE_2D, format, all, 0, host);
+        tf_pixels_write(gpu->device, format, all, host);
         return;
     }
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, gpu->framebuffer);

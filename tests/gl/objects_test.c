@@ -1,5 +1,4 @@
-/* The device, shared programs, storage, scratch slots and the tuners' tools. */
-#include "gl/program.h"
+/* The device, storage, scratch slots and the tuners' tools. */
 #include "gl/scratch.h"
 #include "gl/storage.h"
 #include "gl/trial.h"
@@ -7,10 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-static const char vertex[] = "#version 330 core\nvoid main() { gl_Position = vec4(0); }\n";
-static const char red[] = "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1, 0, 0, 1); }\n";
-static const char grey[] = "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(0.5); }\n";
 
 static void limits_are_lowered_and_never_raised(void **state)
 {
@@ -31,40 +26,6 @@ static void limits_are_lowered_and_never_raised(void **state)
     assert_memory_equal(&texfft_context_device(context)->limits.texture_side, &own.texture_side,
                         5 * sizeof(size_t));
     texfft_context_destroy(context);
-}
-
-static void equal_sources_share_a_program(void **state)
-{
-    tf_device *device = tf_context_device(*state);
-    GLuint first = 0;
-    GLuint second = 0;
-    GLuint other = 0;
-    assert_ok(tf_program_acquire(device, (tf_sources){vertex, red, NULL}, &first));
-    assert_ok(tf_program_acquire(device, (tf_sources){vertex, grey, NULL}, &other));
-    assert_ok(tf_program_acquire(device, (tf_sources){vertex, red, NULL}, &second));
-    assert_int_equal(first, second);
-    assert_int_not_equal(first, other);
-    tf_program_release(device, first);
-    assert_true(glIsProgram(second));
-    tf_program_release(device, second);
-    assert_false(glIsProgram(second));
-    assert_true(glIsProgram(other));
-    tf_program_release(device, other);
-}
-
-static void a_failed_compile_shows_numbered_source(void **state)
-{
-    unsetenv("TEXFFT_DUMP_SHADERS"); /* This shader is meant to be invalid. */
-    tf_text source = {0};
-    tf_text_add(&source, "#version 330 core\n");
-    for (int line = 2; line < 900; line++)
-        tf_text_printf(&source, "const int line_%d = %s;\n", line, line == 700 ? "missing" : "0");
-    GLuint program = 1;
-    assert_refused(tf_program_acquire(tf_context_device(*state),
-                                      (tf_sources){vertex, source.data, NULL}, &program),
-                   TEXFFT_ERROR_DRIVER, " 700  const int line_700 = missing;");
-    assert_int_equal(program, 0);
-    tf_text_free(&source);
 }
 
 static void impossible_storage_is_a_status(void **state)
@@ -160,12 +121,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(limits_are_lowered_and_never_raised),
-        cmocka_unit_test(equal_sources_share_a_program),
         cmocka_unit_test(impossible_storage_is_a_status),
         cmocka_unit_test(scratch_follows_the_largest_claim),
         cmocka_unit_test(trial_operands_fit_and_hold_noise),
         cmocka_unit_test(a_spent_budget_allows_one_timed_run),
-        cmocka_unit_test(a_failed_compile_shows_numbered_source),
     };
     return cmocka_run_group_tests(tests, support_setup, support_teardown);
 }

@@ -19,7 +19,7 @@ foreach name, row : {
   'ES 3.0, random': ['es', 'OpenGL ES 3.0', es_30, ['--engine', 'fragment'] + random_cases],
   'ES 3.1': ['es', 'OpenGL ES 3.1', es_31, ['--engine', 'compute']],
   'ES 3.1, random': ['es', 'OpenGL ES 3.1', es_31, random_cases],
-  'softpipe': ['softpipe', 'softpipe', softpipe, ['--quick']],
+  'softpipe': ['softpipe', 'softpipe', softpipe, ['--engine', 'fragment']],
   'softpipe, random': ['softpipe', 'softpipe', softpipe, random_cases],
   'zink': ['zink', 'zink', zink, ['--quick']],
   'zink, random': ['zink', 'zink', zink, random_cases],
