@@ -8,6 +8,7 @@ build_packages=(
     libgl-dev libegl-dev libglew-dev libglfw3-dev libimgui-dev
     libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
     libpng-dev libjpeg-dev libtiff-dev libcfitsio-dev libstb-dev zlib1g-dev libjansson-dev
+    libexpat1-dev libgif-dev
     libfftw3-dev libepoxy-dev fonts-dejavu-core
 )
 
@@ -18,7 +19,7 @@ check_packages=(
     clang clang-format clang-tidy libclang-rt-dev llvm shellcheck flake8 mypy glslang-tools
     libcmocka-dev libx11-dev xvfb xauth xdotool
     python3-numpy python3-scipy python3-skimage python3-tifffile python3-pil python3-png
-    python3-astropy python3-matplotlib libtiff-tools imagemagick
+    python3-astropy python3-matplotlib libtiff-tools libcfitsio-bin acl imagemagick
     python3-pytest python3-pip python3-venv python3-mesonpy patchelf python3-distributed
 )
 

@@ -201,6 +201,7 @@ texfft_status io_picture_gather(io_picture *picture, const io_axes *axes)
         const bool rgb = pictorial && (picture->channels == 3 || picture->channels == 4);
         picture->colour = rgb ? IO_RGB : IO_GREY;
         picture->alpha = false;
+        picture->metadata.after_alpha = 0;
     }
     picture->metadata.axes = *axes;
     return TEXFFT_OK;
@@ -270,7 +271,13 @@ void io_walk_pack(io_walk *walk, unsigned char *bytes, const io_encoding *encodi
         size_t start = 0, index = walk->done;
         for (int axis = last; axis >= 0; index /= walk->size[axis--])
             start += index % walk->size[axis] * walk->stride[axis];
-        const size_t part = tf_min(count, walk->size[last] - walk->done % walk->size[last]);
+        size_t part = tf_min(count, walk->size[last] - walk->done % walk->size[last]);
+        if (picture->alpha && picture->metadata.after_alpha) { /* It returns to its place. */
+            const size_t channels = picture->channels, channel = start % channels;
+            const size_t place = channels - 1 - picture->metadata.after_alpha;
+            start = channel == place ? start - channel + channels - 1 : start - (channel > place);
+            part = walk->stride[last] % channels == 0 ? part : 1;
+        }
         io_pack(bytes, encoding, io_picture_run(picture, start, walk->stride[last]), part);
         bytes += part * (size_t)encoding->bits / 8;
         walk->done += part;

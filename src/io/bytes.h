@@ -33,7 +33,7 @@ static inline void io_put_integer(unsigned char *bytes, size_t count, bool big_e
 static inline double io_signed_value(uint64_t word, int bits)
 {
     const uint64_t sign = (uint64_t)1 << (bits - 1);
-    return word & sign ? -(double)(~word & (sign - 1)) - 1 : (double)word;
+    return word & sign ? -(double)((~word & (sign - 1)) + 1) : (double)word;
 }
 
 /* The value of an IEEE 754 number of 16, 32 or 64 bits, or of TIFF's 24-bit kind. */

@@ -30,7 +30,8 @@ io_encoding io_choose_type(const io_picture *picture, const io_format *format, i
                      : (io_encoding){.bits = 8 * (int)io_sample_bytes(picture->sample),
                                      .floating = floats};
     /* Only the source's own format can declare its scaling again. */
-    if (!io_is_identity(source->declared) && !(has & IO_HAS_TAGS && source->blocks[IO_TAGS].size))
+    if (!io_is_identity(source->declared) &&
+        !(has & IO_HAS_TAGS && (source->blocks[IO_TAGS].size || source->blocks[IO_IMAGEJ].size)))
         wanted = (io_encoding){.bits = picture->sample == IO_FLOAT64 ? 64 : 32, .floating = true};
     int bits = wanted.floating ? 32 : 8;
     while (bits < wanted.bits)
@@ -193,8 +194,13 @@ texfft_status io_settle_encoding(io_sink *sink, const io_picture *picture, const
     if (encoding->floating)
         return TEXFFT_OK;
     const io_range range = io_picture_range(picture);
-    if (!(format->capabilities & IO_HAS_ANY_NUMBER))
-        return fill_format(sink, picture, format, range);
+    if (!(format->capabilities & IO_HAS_ANY_NUMBER)) {
+        TF_TRY(fill_format(sink, picture, format, range));
+        if (source->inverted)
+            encoding->scale = (io_scale){-io_gain(encoding->scale),
+                                         io_apply(encoding->scale, io_most_code(encoding))};
+        return TEXFFT_OK;
+    }
     settle_integers(sink, picture, range);
     if (encoding->floating)
         keep_no_data(encoding, source, format);

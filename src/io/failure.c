@@ -1,10 +1,10 @@
 /* How this layer words its errors and warnings. */
 #include "io/failure.h"
 
+#include "base/system.h"
 #include "math/integer.h"
 
 #include <ctype.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,11 +12,11 @@
 void io_set_system_error(const char *what, int error)
 {
     /* strerror() may share its buffer between threads, and strerror_r() has two signatures. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static tf_mutex lock = TF_MUTEX_INIT;
+    tf_lock(&lock);
     const char *cause = strerror(error);
     tf_set_error("%s: %c%s", what, tolower((unsigned char)cause[0]), cause + 1);
-    pthread_mutex_unlock(&lock);
+    tf_unlock(&lock);
 }
 
 void io_warn(io_warnings *warnings, const char *format, ...)

@@ -6,6 +6,3 @@
 /* Both refuse such samples with their count, or replace them, as the options say. */
 texfft_status io_make_picture_finite(io_picture *picture, const io_read_options *options);
 texfft_status io_make_array_finite(io_array *array, const io_read_options *options);
-
-/* NaN or infinite if any of the values is. */
-double io_largest_magnitude(const float *values, size_t count);

@@ -62,7 +62,7 @@ static texfft_status fit_channels(io_picture *picture, const io_format *format, 
     const unsigned has = format->capabilities;
     if (has & IO_HAS_STACKS)
         return TEXFFT_OK;
-    if (picture->pages > 1 && !(has & IO_HAS_FRAMES))
+    if (picture->pages > 1 && !(has & IO_HAS_PAGES))
         return IO_REFUSE("%s holds one page, and the picture has %zu; write TIFF, FITS or .npy",
                          format->name, picture->pages);
     if (picture->channels > io_colour_channels(picture->colour) + picture->alpha)
@@ -97,10 +97,13 @@ static const struct block_kind {
     [IO_IPTC] = {IO_HAS_IPTC, "the IPTC record"},
     [IO_COMMENT] = {IO_HAS_COMMENT, "the comment"},
     [IO_PNG_CHUNKS] = {IO_HAS_CHUNKS, "PNG's colour and text chunks"},
-    [IO_TIMING] = {IO_HAS_FRAMES, "the animation's timing"},
+    [IO_TIMING] = {IO_HAS_CHUNKS, "the animation's timing"},
     [IO_TAGS] = {IO_HAS_TAGS, "the TIFF tags"},
     [IO_IMAGEJ] = {IO_HAS_TAGS, "ImageJ's scale and axes"},
     [IO_OME] = {IO_HAS_TAGS, "the OME-XML"},
+    [IO_SHAPED] = {IO_HAS_TAGS, "tifffile's description"},
+    [IO_JPEG_SEGMENTS] = {IO_HAS_SEGMENTS, "JPEG's own segments"},
+    [IO_RADIANCE] = {IO_HAS_VARIABLES, "the HDR header"},
     [IO_FITS_CARDS] = {IO_HAS_CARDS, "the FITS header"},
 };
 

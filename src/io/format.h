@@ -37,12 +37,14 @@ enum io_capability {
     IO_HAS_ICC = 1 << 10,
     IO_HAS_CARDS = 1 << 11,  /* FITS headers and units. */
     IO_HAS_TAGS = 1 << 12,   /* TIFF's, with ImageJ's and OME's descriptions. */
-    IO_HAS_CHUNKS = 1 << 13, /* PNG's. */
-    IO_HAS_FRAMES = 1 << 14, /* Pages, as an animation. */
+    IO_HAS_CHUNKS = 1 << 13, /* PNG's, with an animation's timing. */
+    IO_HAS_PAGES = 1 << 14,  /* But no more than a photograph's channels. */
     IO_HAS_EXIF = 1 << 15,   /* And XMP. */
     IO_HAS_IPTC = 1 << 16,
     IO_HAS_COMMENT = 1 << 17,
-    IO_IS_LOSSY = 1 << 18,
+    IO_HAS_SEGMENTS = 1 << 18,  /* JPEG's. */
+    IO_HAS_VARIABLES = 1 << 19, /* Radiance's. */
+    IO_IS_LOSSY = 1 << 20,
 };
 
 typedef struct io_format {
@@ -121,7 +123,8 @@ static inline io_run io_picture_run(const io_picture *picture, size_t start, siz
                     start,
                     stride,
                     picture->metadata.measured,
-                    picture->alpha ? picture->channels : 0};
+                    picture->alpha ? picture->channels : 0,
+                    0};
 }
 
 /* Sets the channels, colour and alpha of grey, grey and alpha, RGB or RGBA. */

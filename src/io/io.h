@@ -25,10 +25,8 @@ typedef struct io_read_options {
     size_t max_pixels;
     /* A sample is missing if it is NaN, infinite, or the file's declared no-data value. Such
      * samples are refused with their count, unless one of these is set. `keep_nan` leaves each as
-     * NaN, which a writer stores as missing again. `fill_nan` replaces each by `fill_value`, or
-     * else by the mean of the others in its page and channel (in an array: of its last two axes).
-     */
-    bool fill_nan, keep_nan, has_fill_value;
+     * NaN, which a writer stores as missing again. `fill_nan` replaces each by `fill_value`. */
+    bool fill_nan, keep_nan;
     double fill_value;
     texfft_precision precision; /* Of an array. */
     bool rgb;                   /* Convert a CMYK picture to RGB. */
@@ -56,7 +54,8 @@ typedef struct io_write_options {
     bool whole; /* --replace: fail rather than write less than the source file held. */
     /* The command line after the program's name, for a FITS header's history. May be null. */
     const char *command;
-    io_warnings *warnings; /* May be null. */
+    size_t classic_tiff_bytes; /* The largest TIFF with 32-bit offsets. Tests lower it. */
+    io_warnings *warnings;     /* May be null. */
 } io_write_options;
 
 /* Orientation tags are applied. As a picture, a .npy file is read by io_picture_from_array()'s

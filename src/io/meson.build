@@ -4,16 +4,25 @@ io_libraries = [
   dependency('libjpeg'),
   dependency('libtiff-4', version: '>=4.5'),
   dependency('cfitsio'),
+  dependency('expat'),
+  dependency('jansson'),
   dependency('stb', include_type: 'system'),
+  cc.find_library('gif', has_headers: ['gif_lib.h']),
 ]
 
 io_dep = declare_dependency(
   link_with: static_library('io',
-    'array.c', 'axes.c', 'encoding.c', 'fits_cards.c', 'fits_units.c', 'metadata.c', 'move.c', 'values.c', 'failure.c', 'finite.c', 'fit.c', 'format.c', 'gzip.c', 'imagej.c', 'input.c',
-    'memory.c', 'orientation.c', 'output.c', 'picture.c', 'read.c', 'reorder.c', 'samples.c', 'write.c',
-    'bmp.c', 'fits.c', 'gif.c', 'hdr.c', 'jpeg.c', 'npy.c', 'png.c', 'png_rows.c', 'pnm.c',
-    'stb.c', 'tga.c', 'tiff.c', 'tiff_page.c', 'tiff_read.c', 'tiff_write.c',
-    # O_TMPFILE and MADV_HUGEPAGE, where they exist; an inline lrint(); vectorised row loops.
+    'access.c', 'array.c', 'axes.c', 'encoding.c', 'exif.c', 'failure.c', 'finite.c', 'fit.c',
+    'format.c', 'gzip.c', 'input.c', 'memory.c', 'metadata.c', 'move.c', 'npy.c', 'orientation.c',
+    'output.c', 'picture.c', 'read.c', 'reorder.c', 'samples.c', 'tags.c', 'values.c', 'write.c',
+    'xml.c',
+    'fits/cards.c', 'fits/numbers.c', 'fits/read.c', 'fits/tiles.c', 'fits/units.c', 'fits/write.c',
+    'photo/animation.c', 'photo/bmp.c', 'photo/gif.c', 'photo/hdr.c', 'photo/jpeg.c',
+    'photo/png_read.c', 'photo/png_rows.c', 'photo/png_write.c', 'photo/pnm.c', 'photo/stb.c',
+    'photo/tga.c',
+    'tiff/carry.c', 'tiff/geo.c', 'tiff/imagej.c', 'tiff/ome.c', 'tiff/page.c', 'tiff/read.c',
+    'tiff/shaped.c', 'tiff/stack.c', 'tiff/tiff.c', 'tiff/write.c',
+    # O_TMPFILE, where it exists; an inline lrint(); vectorised row loops.
     c_args: ['-D_GNU_SOURCE', cc.get_supported_arguments('-fno-math-errno', '-ftree-vectorize')],
     dependencies: [internal_dep, io_libraries]),
   dependencies: internal_dep)

@@ -1,7 +1,7 @@
 /* Copying and freeing metadata. */
 #include "io/metadata.h"
 
-#include "io/fits_units.h"
+#include "io/fits/units.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
@@ -42,6 +42,13 @@ texfft_status io_blob_set(io_blob *blob, const void *bytes, size_t size)
     io_blob_free(blob);
     *blob = copy;
     return TEXFFT_OK;
+}
+
+texfft_status io_blob_take_text(io_blob *blob, tf_text *text)
+{
+    const bool taken = !text->failed && io_blob_set(blob, text->data, text->length) == TEXFFT_OK;
+    tf_text_free(text);
+    return taken ? TEXFFT_OK : TF_OUT_OF_MEMORY();
 }
 
 void io_blob_free(io_blob *blob)

@@ -2,7 +2,7 @@
  * format has a place for. */
 #pragma once
 
-#include "base/error.h"
+#include "base/text.h"
 
 enum { IO_MAX_RANK = 8 };
 
@@ -63,14 +63,17 @@ typedef enum io_block {
     IO_ICC,
     IO_EXIF, /* Upright, and without its thumbnail. */
     IO_XMP,
-    IO_IPTC,       /* Photoshop's resources, which hold a JPEG's captions and credits. */
-    IO_COMMENT,    /* A JPEG's comment, or a plain TIFF's description. */
-    IO_PNG_CHUNKS, /* Colour, text and the like, each with its length, name and checksum. */
-    IO_TIMING,     /* An animation's: see animation.h. */
-    IO_TAGS,       /* A TIFF's tags that Exif lacks, such as GeoTIFF's: see tags.h. */
-    IO_IMAGEJ,     /* ImageJ's description. */
-    IO_OME,        /* OME-XML. */
-    IO_FITS_CARDS, /* The image's own 80-byte cards, such as its world coordinates. */
+    IO_IPTC,          /* Photoshop's resources, which hold a JPEG's captions and credits. */
+    IO_COMMENT,       /* A JPEG's comment, or a plain TIFF's description. */
+    IO_PNG_CHUNKS,    /* Colour, text and the like, each with its length, name and checksum. */
+    IO_JPEG_SEGMENTS, /* Any others that programs added, each with its marker and length. */
+    IO_RADIANCE,      /* The lines of an HDR file's header, such as its exposure. */
+    IO_TIMING,        /* An animation's: see animation.h. */
+    IO_TAGS,          /* A TIFF's tags that Exif lacks, such as GeoTIFF's: see tags.h. */
+    IO_IMAGEJ,        /* ImageJ's description. */
+    IO_OME,           /* OME-XML. */
+    IO_SHAPED,        /* tifffile's description. */
+    IO_FITS_CARDS,    /* The image's own 80-byte cards, such as its world coordinates. */
     IO_BLOCK_COUNT,
 } io_block;
 
@@ -87,13 +90,16 @@ typedef struct io_metadata {
     double no_data; /* The stored number that marks a missing sample. */
 
     /* What they mean. */
-    bool measured;     /* A measurement, and not a photograph. */
-    bool may_be_scan;  /* Only its being a grey 16-bit TIFF made it a measurement. */
-    double full_scale; /* The value of a measurement that is white, or zero if none is. */
+    bool measured;      /* A measurement, and not a photograph. */
+    bool may_be_scan;   /* Only its being a grey 16-bit TIFF made it a measurement. */
+    double full_scale;  /* The value of a measurement that is white, or zero if none is. */
+    bool inverted;      /* A measurement's zero is shown as white. */
+    size_t after_alpha; /* In the file, this many channels followed the opacity. */
     io_axes axes;
     io_spacing spacing;
     double dpi[2]; /* Pixels an inch along x and y; zero when unknown. */
     bool unitless; /* `dpi` gives only the pixels' proportions. */
+    bool metric;   /* The file counted pixels a centimetre. */
 
     const char *left_behind; /* A part of the file that no result will have, or null. Static. */
     io_blob blocks[IO_BLOCK_COUNT];
@@ -112,4 +118,7 @@ texfft_status io_blob_set(io_blob *blob, const void *bytes, size_t size);
 
 /* Null `bytes` are zeros. */
 texfft_status io_blob_append(io_blob *blob, const void *bytes, size_t size);
+
+/* Replaces the blob by the text, which it frees. Fails if the text has. */
+texfft_status io_blob_take_text(io_blob *blob, tf_text *text);
 void io_blob_free(io_blob *blob);

@@ -1,9 +1,10 @@
-/* The eight orientations, and the few Exif tags that bear on a picture's geometry. */
+/* The eight orientations, and the resolution that turns with them. */
 #include "io/orientation.h"
 
-#include "io/bytes.h"
 #include "io/reorder.h"
 #include "math/integer.h"
+
+#include <math.h>
 
 /* Each orientation is undone by some of these, in this order. */
 enum { FLIP_FIRST = 1, MIRROR = 2, TRANSPOSE = 4, FLIP_LAST = 8 };
@@ -36,6 +37,9 @@ texfft_status io_orient(io_picture *picture, unsigned orientation)
     }
     if (move & TRANSPOSE) {
         const double across = picture->metadata.dpi[0];
+        const io_spacing spacing = picture->metadata.spacing;
+        picture->metadata.spacing.x = spacing.y;
+        picture->metadata.spacing.y = spacing.x;
         picture->width = height;
         picture->height = width;
         picture->metadata.dpi[0] = picture->metadata.dpi[1];
@@ -52,42 +56,4 @@ void io_set_resolution(io_metadata *metadata, double x, double y, unsigned unit)
     metadata->dpi[0] = unit == 3 ? 2.54 * x : x;
     metadata->dpi[1] = unit == 3 ? 2.54 * y : y;
     metadata->unitless = unit == 1;
-}
-
-typedef struct exif_block {
-    const unsigned char *bytes;
-    size_t size;
-} exif_block;
-
-/* Zero beyond the block's end. */
-static size_t number(exif_block exif, size_t offset, size_t bytes)
-{
-    if (tf_add(offset, bytes) > exif.size)
-        return 0;
-    return (size_t)io_integer(exif.bytes + offset, bytes, exif.bytes[0] == 'M');
-}
-
-texfft_status io_apply_exif(io_picture *picture, const unsigned char *exif, size_t size)
-{
-    enum { ORIENTATION = 274, X_RESOLUTION = 282, Y_RESOLUTION = 283, UNIT = 296, LONG = 4 };
-    const exif_block block = {exif, size};
-    if (number(block, 2, 2) != 42)
-        return TEXFFT_OK;
-    unsigned orientation = 1, unit = 2;
-    double resolution[2] = {0, 0};
-    const size_t directory = number(block, 4, 4), entries = number(block, directory, 2);
-    for (size_t i = 0, entry = directory + 2; i < entries; i++, entry += 12) {
-        const size_t tag = number(block, entry, 2), offset = number(block, entry + 8, 4);
-        const size_t value = number(block, entry + 8, number(block, entry + 2, 2) == LONG ? 4 : 2);
-        if (tag == ORIENTATION)
-            orientation = (unsigned)value;
-        else if (tag == UNIT)
-            unit = (unsigned)value;
-        else if (tag == X_RESOLUTION || tag == Y_RESOLUTION)
-            resolution[tag - X_RESOLUTION] =
-                (double)number(block, offset, 4) / (double)number(block, offset + 4, 4);
-    }
-    if (picture->metadata.dpi[0] == 0)
-        io_set_resolution(&picture->metadata, resolution[0], resolution[1], unit);
-    return io_orient(picture, orientation);
 }

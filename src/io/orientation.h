@@ -6,9 +6,5 @@
 /* Orientations are numbered from 1 (upright) to 8. Any other number is taken for upright. */
 texfft_status io_orient(io_picture *picture, unsigned orientation);
 
-/* Applies the orientation in an Exif block, and takes its resolution if the picture has none. A
- * block that makes no sense is ignored, as viewers do. */
-texfft_status io_apply_exif(io_picture *picture, const unsigned char *exif, size_t size);
-
 /* Sets the resolution from TIFF's tags, whose units are 1 (none), 2 (inch) and 3 (centimetre). */
 void io_set_resolution(io_metadata *metadata, double x, double y, unsigned unit);

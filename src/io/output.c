@@ -2,6 +2,7 @@
  * name until it is whole, so that not even SIGKILL leaves part of one behind. */
 #include "io/output.h"
 
+#include "io/access.h"
 #include "io/failure.h"
 
 #include <errno.h>
@@ -125,7 +126,7 @@ texfft_status io_check_writable(const char *path)
 
 /* Gives a hidden name to the open file `descriptor`, or to a new file if that is negative. Returns
  * the file's descriptor, or -1. */
-static int name_temporary(io_output *output, int descriptor)
+static int name_temporary(io_output *output, int descriptor, mode_t mode)
 {
     for (;;) {
         char name[64], open_file[64];
@@ -137,7 +138,7 @@ static int name_temporary(io_output *output, int descriptor)
             return -1;
         remember(path);
         const int result = descriptor < 0
-                               ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
+                               ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)
                                : linkat(AT_FDCWD, open_file, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
         if (result >= 0) {
             output->temporary = path;
@@ -151,16 +152,16 @@ static int name_temporary(io_output *output, int descriptor)
     }
 }
 
-static int open_temporary(io_output *output)
+static int open_temporary(io_output *output, mode_t mode)
 {
 #ifdef O_TMPFILE
     char *folder = access("/proc/self/fd", X_OK) == 0 ? beside(output->target, ".") : NULL;
-    const int descriptor = folder ? open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666) : -1;
+    const int descriptor = folder ? open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode) : -1;
     free(folder);
     if (descriptor >= 0)
         return descriptor;
 #endif
-    return name_temporary(output, -1);
+    return name_temporary(output, -1, mode);
 }
 
 static FILE *open_stream(io_output *output)
@@ -174,16 +175,12 @@ static FILE *open_stream(io_output *output)
         (strncmp(output->path, "/dev/std", 8) == 0 || strncmp(output->path, "/dev/fd/", 8) == 0))
         return fopen(output->path, "ab");
     output->target = follow_links(output->path);
-    const int descriptor = output->target ? open_temporary(output) : -1;
+    const int descriptor = output->target ? open_temporary(output, exists ? 0600 : 0666) : -1;
     if (descriptor < 0)
         return NULL;
-    if (exists) {
-        /* Only root can give a file away, and some file systems have no owners or modes. */
-        if (fchown(descriptor, old.st_uid, old.st_gid) != 0)
-            errno = 0;
-        fchmod(descriptor, old.st_mode & 0777);
-    }
-    FILE *stream = fdopen(descriptor, "w+b"); /* libtiff reads its directories back. */
+    if (exists)
+        io_inherit_access(descriptor, output->target, &old);
+    FILE *stream = fdopen(descriptor, "wb");
     if (!stream)
         close(descriptor);
     return stream;
@@ -215,7 +212,7 @@ static bool put_in_place(io_output *output)
     const int descriptor = fileno(output->stream);
     if (fsync(descriptor) != 0 && errno != EINVAL)
         return false;
-    if (!output->temporary && name_temporary(output, descriptor) < 0)
+    if (!output->temporary && name_temporary(output, descriptor, 0) < 0)
         return false;
     const int closed = fclose(output->stream);
     output->stream = NULL;

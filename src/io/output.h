@@ -10,8 +10,8 @@ typedef struct io_output {
     char *path, *target, *temporary;
 } io_output;
 
-/* A link is followed, and a replaced file keeps its permissions. A device or a pipe, which cannot
- * be replaced, is written directly. On failure *output is zeroed. */
+/* A link is followed, and a replaced file keeps its permissions and access list. A device or a
+ * pipe, which cannot be replaced, is written directly. On failure *output is zeroed. */
 texfft_status io_output_open(io_output *output, const char *path);
 
 /* Puts the file in place, or removes it when any write failed. Either way *output is zeroed. */

@@ -32,7 +32,8 @@ static inline __attribute__((always_inline)) void convert_from(io_run to, io_run
 
 static bool is_opacity(io_run run, size_t i)
 {
-    return run.alpha_period && (run.start + i * run.stride + 1) % run.alpha_period == 0;
+    return run.alpha_period &&
+           (run.start + i * run.stride + 1 + run.after_alpha) % run.alpha_period == 0;
 }
 
 static io_run advanced(io_run run, size_t count)
@@ -149,8 +150,8 @@ read_numbers_of(double *numbers, const unsigned char *row, const io_encoding *en
     }
 }
 
-static void read_numbers(double *numbers, const unsigned char *row, const io_encoding *encoding,
-                         size_t first, size_t count)
+void io_read_numbers(double *numbers, const unsigned char *row, const io_encoding *encoding,
+                     size_t first, size_t count)
 {
     if (encoding->bits == 64 && encoding->floating)
         memcpy(numbers, row + first * sizeof(double), count * sizeof(double));
@@ -181,6 +182,26 @@ static double stored_mark(const io_encoding *encoding)
                                                       : mark;
 }
 
+bool io_store_numbers(io_run to, double *numbers, const io_encoding *encoding, size_t count)
+{
+    const io_scale fraction = io_fraction_scale(encoding);
+    const double mark = stored_mark(encoding);
+    bool fits = true;
+    for (size_t i = 0; i < count; i++) {
+        const bool opacity = is_opacity(to, i);
+        if (numbers[i] == mark && !opacity)
+            numbers[i] = NAN;
+        else if (encoding->counts && !opacity)
+            numbers[i] = io_apply(encoding->scale, numbers[i]);
+        else
+            numbers[i] = io_unapply(fraction, numbers[i]);
+        fits = fits && !(fabs(numbers[i]) > FLT_MAX && isfinite(numbers[i]));
+    }
+    to.counts = encoding->counts;
+    store_values(to, numbers, count);
+    return fits || to.sample == IO_FLOAT64;
+}
+
 bool io_unpack(io_run to, const unsigned char *row, const io_encoding *encoding, size_t count)
 {
     const size_t bytes = io_sample_bytes(to.sample);
@@ -188,27 +209,14 @@ bool io_unpack(io_run to, const unsigned char *row, const io_encoding *encoding,
         memcpy((char *)to.data + to.start * bytes, row, count * bytes);
         return true;
     }
-    const io_scale fraction = io_fraction_scale(encoding);
-    const double mark = stored_mark(encoding);
     bool fits = true;
     double piece[PIECE];
-    to.counts = encoding->counts;
     for (size_t done = 0; done < count; done += PIECE, to = advanced(to, PIECE)) {
         const size_t part = tf_min(PIECE, count - done);
-        read_numbers(piece, row, encoding, done, part);
-        for (size_t i = 0; i < part; i++) {
-            const bool opacity = is_opacity(to, i);
-            if (piece[i] == mark && !opacity)
-                piece[i] = NAN;
-            else if (encoding->counts && !opacity)
-                piece[i] = io_apply(encoding->scale, piece[i]);
-            else
-                piece[i] = io_unapply(fraction, piece[i]);
-            fits = fits && !(fabs(piece[i]) > FLT_MAX && isfinite(piece[i]));
-        }
-        store_values(to, piece, part);
+        io_read_numbers(piece, row, encoding, done, part);
+        fits = io_store_numbers(to, piece, encoding, part) && fits;
     }
-    return fits || to.sample == IO_FLOAT64;
+    return fits;
 }
 
 static void write_floats(unsigned char *row, const io_encoding *encoding, const double *numbers,

@@ -90,8 +90,10 @@ typedef struct io_run {
     void *data;
     io_sample sample;
     size_t start, stride;
-    bool counts;         /* Integers stand for themselves. */
-    size_t alpha_period; /* Unless zero, the last of every so many samples of `data` is opacity. */
+    bool counts; /* Integers stand for themselves. */
+    /* Unless the first is zero, `data` has pixels of so many samples. One of them is opacity, and
+     * the second counts those that follow it. */
+    size_t alpha_period, after_alpha;
 } io_run;
 
 /* What the samples stand for. */
@@ -116,6 +118,11 @@ uint64_t io_code(const unsigned char *row, int bits, size_t index);
 
 /* Decodes the first `count` codes of a row. False if one was too large for a float. */
 bool io_unpack(io_run to, const unsigned char *row, const io_encoding *encoding, size_t count);
+
+/* Its two halves: from codes to their numbers, and from those, which it overwrites, to samples. */
+void io_read_numbers(double *numbers, const unsigned char *row, const io_encoding *encoding,
+                     size_t first, size_t count);
+bool io_store_numbers(io_run to, double *numbers, const io_encoding *encoding, size_t count);
 
 /* The reverse, for codes of 8, 16, 32 and 64 bits. */
 void io_pack(unsigned char *row, const io_encoding *encoding, io_run from, size_t count);

@@ -11,6 +11,7 @@ import numpy as np
 
 CONVERT = os.environ["IO_CONVERT"]
 DATA = Path(os.environ["TEXFFT_DATA"])
+NUMBERS = ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"]
 
 
 def noise(shape, dtype=np.uint8):
@@ -23,7 +24,7 @@ def noise(shape, dtype=np.uint8):
 
 
 def scaled(samples):
-    """The numbers that a picture's samples stand for."""
+    """The numbers that a photograph's samples stand for."""
     if samples.dtype.kind in "fb":
         return samples.astype(float)
     limits = np.iinfo(samples.dtype)
@@ -76,6 +77,17 @@ class Case(unittest.TestCase):
         return np.load(self.convert(source, "read.npy", "array", "double", *options,
                                     warning=warning))
 
+    def describe(self, source, *options, warning=""):
+        """The picture as a command gets it: facts, and samples by frame, slice, row, column and
+        channel."""
+        path = self.convert(source, "described", "describe", *options, warning=warning)
+        line, samples = path.read_bytes().split(b"\n", 1)
+        facts = json.loads(line)
+        return facts, np.frombuffer(samples).reshape(facts["shape"])
+
+    def is_original(self, name):
+        return bool(self.attempt(name, "-", "original")[0])
+
     def put(self, name, content):
         (self.folder / name).write_bytes(content)
         return name
@@ -83,6 +95,12 @@ class Case(unittest.TestCase):
     def assert_close(self, got, wanted, tolerance=1e-15):
         self.assertEqual(np.shape(got), np.shape(wanted))
         np.testing.assert_allclose(got, wanted, rtol=0, atol=tolerance, equal_nan=False)
+
+    def assert_same(self, got, wanted):
+        """In type and shape too, and NaN where the other has it."""
+        self.assertEqual((got.dtype.newbyteorder("="), got.shape),
+                         (wanted.dtype.newbyteorder("="), wanted.shape))
+        np.testing.assert_array_equal(got, wanted)
 
     def assert_refused(self, source, words, *options, target="refused.npy"):
         error, _ = self.attempt(source, target, *options)

@@ -8,7 +8,8 @@ if not io_python.found()
 endif
 
 io_convert = executable('io_convert', 'convert.c', dependencies: [io_dep, common_dep])
-foreach name : ['read', 'write', 'samples', 'damage', 'limits']
+foreach name : ['read', 'write', 'values', 'fits', 'stacks', 'photographs', 'replacing', 'samples',
+                'damage', 'limits']
   test(name, io_python, args: ['-B', files('test_@0@.py'.format(name))],
     env: test_env + {'IO_CONVERT': io_convert.full_path()}, depends: io_convert,
     suite: name == 'limits' ? ['io', 'unsanitized'] : 'io', timeout: 60)

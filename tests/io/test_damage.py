@@ -26,6 +26,10 @@ class Damage(Case):
             yield name, content[:-26] if name.endswith("tga") else content  # Less its footer.
         for name in ("a.npy", "a.pfm", "a.hdr", "a.fits"):
             yield name, self.convert("a.png", name).read_bytes()
+        frames = [picture.crop((0, 0, 8, 12)), picture.crop((8, 0, 16, 12))]
+        for name in ("b.png", "b.gif"):
+            frames[0].save(self.folder / name, save_all=True, append_images=frames[1:])
+            yield name, (self.folder / name).read_bytes()
         self.magick("a.png", "-type", "palette", "-compress", "rle", "bmp3:b.bmp")
         yield "b.bmp", (self.folder / "b.bmp").read_bytes()
         yield "a.gz", gzip.compress((self.folder / "a.ppm").read_bytes())

@@ -12,9 +12,7 @@ import tifffile
 from astropy.io import fits
 from PIL import Image, ImageCms, ImageOps
 
-from harness import Case, noise, planes, scaled
-
-NUMBERS = ["u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"]
+from harness import NUMBERS, Case, noise, planes, scaled
 
 
 class Npy(Case):
@@ -47,7 +45,7 @@ class Npy(Case):
                               (np.zeros((1,) * 9), "more than 8 axes"),
                               (np.array([1e300]), "beyond single precision"),
                               (np.zeros((2, 2), complex), "complex"),
-                              (np.zeros((8, 8, 3)), "channels last")):
+                              (np.zeros((8, 8, 3)), "--layout YXC")):
             np.save(self.folder / "a.npy", values)
             self.assert_refused("a.npy", words)
 
@@ -57,8 +55,8 @@ class Npy(Case):
         tifffile.imwrite(self.folder / "a.tif", values, photometric="minisblack")
         for name in ("a.npy", "a.tif"):
             self.assert_refused(name, "3 NaN or infinite samples.*--fill-nan")
-            self.assert_close(self.read(name, "fill", warning="replaced 3").ravel(),
-                              [1, 2, 3, 2, 5, 6, 7, 6])
+            self.assert_same(self.read(name, "keep_nan"),
+                             np.where(np.isfinite(values), values, np.nan).astype(float))
             self.assert_close(self.read(name, "fill=-1", warning="replaced 3").ravel(),
                               [1, -1, 3, -1, 5, 6, 7, -1])
 
@@ -87,7 +85,8 @@ class Tiff(Case):
                 self.write(samples if planar else np.moveaxis(samples, 1, 3), photometric="rgb",
                            planarconfig="separate" if planar else "contig", byteorder=order,
                            tile=tile, rowsperstrip=8, bigtiff=planar)
-                self.assert_close(self.read("a.tif"), scaled(samples))
+                self.assert_close(self.read("a.tif", "values=unit"), scaled(samples))
+                self.assert_close(self.read("a.tif", "values=counts"), samples.astype(float), 0)
 
     def test_every_depth(self):
         for bits in range(1, 65):
@@ -157,36 +156,6 @@ class Tiff(Case):
                 tiff.write(noise((side, side)), subfiletype=kind)
         self.assert_close(self.read("a.tif"), [scaled(noise((9, 9)))] * 2)
 
-    def test_a_kernel_keeps_its_zero(self):
-        self.write(np.array([[0, 32767, -1]], "i2"))
-        self.assert_close(self.read("a.tif", "keep_zero"), [[0, 1, -1 / 32767]])
-
-
-class Fits(Case):
-    def write(self, *units):
-        fits.HDUList(list(units)).writeto(self.folder / "a.fits", overwrite=True)
-        return "a.fits"
-
-    def test_every_type_and_rank(self):
-        for code, shape in itertools.product(NUMBERS, ((9,), (5, 7), (3, 5, 7), (1, 6, 5, 7))):
-            with self.subTest(code=code, shape=shape):
-                samples = noise(shape, code)
-                self.assert_close(self.read(self.write(fits.PrimaryHDU(samples))), scaled(samples))
-
-    def test_physical_scale_and_blanks(self):
-        unit = fits.PrimaryHDU(np.array([[1, 2], [-99, 4]], "i2"))
-        unit.header.update(BSCALE=0.5, BZERO=10, BLANK=-99)
-        self.assert_refused(self.write(unit), "1 NaN")
-        self.assert_close(self.read("a.fits", "fill=0", warning="replaced 1"),
-                          [[10.5, 11], [0, 12]])
-
-    def test_extensions(self):
-        table = fits.BinTableHDU.from_columns([fits.Column("x", "E", array=[1.0])])
-        samples = noise((20, 30), "i2")
-        self.assert_refused(self.write(fits.PrimaryHDU(), table), "no image")
-        self.write(fits.PrimaryHDU(), table, fits.CompImageHDU(samples), fits.ImageHDU(samples))
-        self.assert_close(self.read("a.fits", warning="only the first"), scaled(samples))
-
 
 class Netpbm(Case):
     def test_any_maxval_raw_and_plain(self):
@@ -198,6 +167,11 @@ class Netpbm(Case):
             for kind, data in ((5, raw), (2, plain)):
                 self.put("a", f"P{kind + channels // 3}{sizes}".encode() + data)
                 self.assert_close(self.read("a"), planes(codes / white))
+
+    def test_pictures_that_follow_one_another_are_pages(self):
+        self.put("a", b"P5 2 1 255\n\0\xffP5\n# Second\n2 1 255\n\xff\0")
+        self.assert_close(self.read(self.convert("a", "b.pgm")), [[[0, 1]], [[1, 0]]])
+        self.assert_refused(self.put("a", b"P5 2 1 255 abP5 1 1 255 a"), "differ in size")
 
     def test_bitmaps(self):
         for content in (b"P1 3 2 010\n1 1 0", b"P4 3 2\n\x40\xc0"):
@@ -268,21 +242,12 @@ class Others(Case):
     def test_gzip(self):
         samples = noise((700, 900), "u2")
         fits.writeto(self.folder / "a.fits.gz", samples, overwrite=True)
-        self.assert_close(self.read("a.fits.gz"), planes(samples))
+        self.assert_close(self.read("a.fits.gz"), samples)
         members = gzip.compress(b"P5 2 1 ") + gzip.compress(b"255 \0\xff")
         self.assert_close(self.read(self.put("a.gz", members)), [[0, 1]])
         self.assert_refused(self.put("a.gz", members[:-8] + bytes(8)), "gzip file is corrupt")
         self.assert_refused(self.put("a.gz", gzip.compress(bytes(5 << 20))), "--max-pixels",
                             "max_pixels=100")
-
-    def test_a_last_axis_that_may_hold_channels_is_named(self):
-        np.save(self.folder / "a.npy", np.zeros((8, 9, 1)))
-        self.convert("a.npy", "b.npy", warning="taken as pages")
-
-    def test_an_animation_gives_its_first_frame(self):
-        frames = [Image.new("RGB", (4, 4), colour) for colour in ("red", "blue")]
-        frames[0].save(self.folder / "a.gif", save_all=True, append_images=frames[1:])
-        self.assert_close(self.read("a.gif", warning="2 frames"), planes(frames[0]))
 
     def test_radiance_has_no_gamma(self):
         self.put("a", b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x83")

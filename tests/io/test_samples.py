@@ -76,7 +76,10 @@ class Samples(Case):
                                           for index, page in enumerate(tiff.pages)))
                 wanted = np.stack(pages) if len(pages) > 1 else pages[0]
                 orientation = tiff.pages[0].tags.valueof("Orientation", 1)
-                self.assert_close(self.read(path), upright(wanted, orientation), max(tolerances))
+                got = self.read(path, "values=unit")
+                if tiff.is_ome or tiff.is_imagej:
+                    wanted = wanted.reshape(tiff.series[0].shape)
+                self.assert_close(got, upright(wanted, orientation), max(tolerances))
 
 
 if __name__ == "__main__":

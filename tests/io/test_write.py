@@ -6,10 +6,9 @@ import unittest
 import numpy as np
 import png
 import tifffile
-from astropy.io import fits
 from PIL import Image, ImageCms
 
-from harness import Case, noise, planes, scaled
+from harness import Case, noise, planes
 
 
 def read_png(path):
@@ -21,10 +20,6 @@ class Write(Case):
     def tiff(self, samples, **options):
         tifffile.imwrite(self.folder / "in.tif", samples, **options)
         return "in.tif"
-
-    def assert_same(self, got, wanted):
-        self.assertEqual(got.dtype.newbyteorder("="), wanted.dtype)
-        self.assert_close(scaled(got), scaled(wanted))
 
     def test_png_keeps_channels_and_depth(self):
         for channels, code in itertools.product((1, 2, 3, 4), ("u1", "u2")):
@@ -38,14 +33,6 @@ class Write(Case):
         with Image.open(self.convert(self.tiff(samples), "a.png")) as picture:
             self.assertTrue(np.array_equal(picture, samples))
         self.assertTrue(np.array_equal(tifffile.imread(self.convert("a.png", "a.tif")), samples))
-
-    def test_tiff_and_fits_keep_every_type(self):
-        for code in ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8"):
-            with self.subTest(code):
-                samples = noise((5, 6, 7), code)
-                self.tiff(samples, photometric="minisblack")
-                for name, decode in (("a.tif", tifffile.imread), ("a.fits", fits.getdata)):
-                    self.assert_same(decode(self.convert("in.tif", name, "double")), samples)
 
     def test_against_pillow(self):
         for name, modes in (("a.tga", "L LA RGB RGBA"), ("a.bmp", "RGB RGBA"), ("a.pnm", "L RGB"),
@@ -67,9 +54,13 @@ class Write(Case):
                 self.assert_close(planes(got), planes(picture), 4 / 255)
 
     def test_netpbm_keeps_its_maxval(self):
-        for name, content in (("a.pgm", b"P5\n2 1\n1000\n\x03\xe8\x01\x23"),
-                              ("a.pfm", b"Pf\n1 2\n-1.0\n" + noise(2, "f4").tobytes())):
-            self.assertEqual(self.convert(self.put("in", content), name).read_bytes(), content)
+        samples = b"2 1\n1000\n\x03\xe8\x01\x23"
+        got = self.convert(self.put("in", b"P5\n# A note\n" + samples), "a.pgm").read_bytes()
+        self.assertRegex(got, b"^P5\n# texfft .*\n# A note\n" + samples + b"$")
+        samples = noise(2, "f4").tobytes()
+        got = self.convert(self.put("in", b"Pf\n1 2\n-1.0\n" + samples), "a.pfm").read_bytes()
+        kind, sizes, scale, rest = got.split(b"\n", 3)
+        self.assertEqual((kind, sizes, float(scale), rest), (b"Pf", b"1 2", -1, samples))
 
     def test_radiance(self):
         samples = noise((9, 40, 3), "f4")
@@ -92,41 +83,19 @@ class Write(Case):
             self.assert_close(got.info["dpi"], (300, 600), 0.0127)
         self.convert("in.tif", "a.ppm", warning="resolution")
 
-    def test_an_imagej_hyperstack_keeps_its_scale_and_axes(self):
-        samples = noise((3, 2, 5, 7), "u2")
-        tifffile.imwrite(self.folder / "in.tif", samples, imagej=True, resolution=(9.25, 9.25),
-                         metadata={"unit": "um", "spacing": 0.5, "axes": "ZCYX", "max": 900})
-        with tifffile.TiffFile(self.convert("in.tif", "a.tif", "float")) as got:
-            self.assert_same(got.asarray(), samples)
-            self.assertEqual((got.series[0].axes, got.imagej_metadata["unit"],
-                              got.imagej_metadata["spacing"]), ("ZCYX", "um", 0.5))
-            self.assertNotIn("max", got.imagej_metadata)
-            start = got.pages[0].dataoffsets[0]  # ImageJ reads on from here, with no gaps.
-            self.assertEqual((self.folder / "a.tif").read_bytes()[start:start + samples.nbytes],
-                             samples.tobytes())
-            tags = got.pages[0].tags
-            self.assertEqual(tags["XResolution"].value, (37, 4))
-            self.assertEqual(tags["ResolutionUnit"].value, 1)
-        self.convert("in.tif", "a.fits", warning="ImageJ's scale")
-
-    def test_fits_header_survives(self):
-        header = fits.Header({"OBJECT": "M31", "CRPIX1": 12.5, "CTYPE1": "RA---TAN"})
-        fits.writeto(self.folder / "in.fits", noise((1, 1, 5, 7), "u2"), header, checksum=True)
-        data, got = fits.getdata(self.convert("in.fits", "a.fit", "depth=32"), header=True)
-        self.assert_close(data, scaled(noise((1, 1, 5, 7), "u2")), 1e-7)
-        self.assertEqual([got[key] for key in header], list(header.values()))
-        self.assertFalse({"BZERO", "CHECKSUM", "DATASUM"} & set(got))
-
     def test_losses_are_named(self):
         for samples, options, target, warning in (
                 (noise((5, 7), "u2"), {}, "a.jpg", "16-bit samples, so the depth fell to 8"),
                 (noise((5, 7), "f4"), {}, "a.png", "point samples, so the depth fell to 16"),
                 (noise((5, 7, 4)), {}, "a.jpg", "transparency"),
                 (noise((5, 7, 3)), {}, "a.pgm", "grey"),
-                (noise((5, 7, 4)), {"photometric": "separated"}, "a.png", "CMYK"),
-                (noise((6, 5, 7)), {}, "a.png", "first of 6"),
-                (noise((5, 7, 6)), {"planarconfig": "contig"}, "a.png", "5 of the 6 channels")):
+                (noise((5, 7, 4)), {"photometric": "separated"}, "a.png", "CMYK")):
             self.convert(self.tiff(samples, **options), target, warning=warning)
+
+    def test_pages_and_channels_are_never_dropped(self):
+        self.assert_refused(self.tiff(noise((6, 5, 7))), "picture has 6", target="no.jpg")
+        self.assert_refused(self.tiff(noise((5, 7, 6)), planarconfig="contig"), "6 channels",
+                            target="no.png")
 
     def test_arrays_as_pictures(self):
         values = np.array([[-1, 0.499 / 255, 0.501 / 255, 1, 7]], "f4")

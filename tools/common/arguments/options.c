@@ -69,7 +69,6 @@ io_read_options args_weights_options(const args_options *options, io_warnings *w
         .max_pixels = (size_t)options->max_pixels.number,
         .keep_nan = !constant && (options->fill_nan.given || options->keep_nan.given),
         .fill_nan = constant,
-        .has_fill_value = constant,
         .fill_value = options->fill_value.number,
         .keep_doubles = true,
         .warnings = warnings,

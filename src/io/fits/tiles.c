@@ -1,0 +1,176 @@
+/* A compressed image is a table with a row for each tile. CFITSIO decodes one whole tile at a time
+ * to its stored numbers. Offsets, scaling and blanks are applied here, as they are to a plain
+ * image, because CFITSIO 4.2 forgets them for some kinds of tile. */
+#include "io/bytes.h"
+#include "io/fits/cards.h"
+#include "io/fits/fits.h"
+#include "io/gzip.h"
+#include "io/memory.h"
+#include "io/reorder.h"
+#include "math/integer.h"
+
+#include <stdlib.h>
+
+typedef struct tiling {
+    fitsfile *file;
+    const io_source *source;
+    const io_encoding *encoding;
+    const io_picture *picture;
+    const io_blob *header;
+    char method[IO_CARD_BYTES];
+    int rank;
+    long image[IO_MAX_RANK], tile[IO_MAX_RANK]; /* Fastest axis first, as FITS counts. */
+    double offset; /* From the numbers that CFITSIO gives to those of the encoding. */
+    double *numbers;
+} tiling;
+
+typedef struct tile {
+    long row; /* Of the table, from 1, as are the corners. */
+    long first[IO_MAX_RANK], last[IO_MAX_RANK];
+    size_t count;
+} tile;
+
+/* The tile's bytes in the table's heap. It has none if another column holds it. */
+static texfft_status find_bytes(const tiling *all, const tile *one, io_input *bytes)
+{
+    int code = 0, column = 0;
+    LONGLONG count = 0, offset = 0;
+    if (fits_get_colnum(all->file, CASEINSEN, (char[]){"COMPRESSED_DATA"}, &column, &code) ||
+        fits_read_descriptll(all->file, column, one->row, &count, &offset, &code))
+        return io_fits_failure(code);
+    const io_blob *header = all->header;
+    const double table = io_card_number(header, "NAXIS1", 0) * io_card_number(header, "NAXIS2", 0);
+    const double start = (double)(header->bytes + header->size - all->source->bytes) +
+                         io_card_number(header, "THEAP", table) + (double)offset;
+    if (count < 0 || start < 0 || start + (double)count > (double)all->source->size)
+        return IO_CORRUPT("FITS", "a tile lies outside the file");
+    *bytes = (io_input){.bytes = all->source->bytes + (size_t)start, .size = (size_t)count};
+    return TEXFFT_OK;
+}
+
+/* Astropy also writes tiles that CFITSIO lacks: 64-bit integers, and numbers that are merely
+ * stored. GZIP_2 has first the top byte of every number, then the next, and so on. */
+static texfft_status decode_plain(const tiling *all, const tile *one, io_input packed)
+{
+    io_encoding stored = *all->encoding;
+    const size_t bytes = (size_t)stored.bits / 8;
+    io_input plain;
+    texfft_status status = strncmp(all->method, "GZIP", 4) == 0
+                               ? io_gunzip(&plain, &packed, one->count)
+                               : io_input_duplicate(&plain, &packed);
+    unsigned char *codes = (unsigned char *)plain.bytes;
+    if (status == TEXFFT_OK && plain.size != one->count * bytes)
+        status = IO_CORRUPT("FITS", "a tile has the wrong size");
+    if (status == TEXFFT_OK && strcmp(all->method, "GZIP_2") == 0)
+        status = io_transpose((io_matrix){codes, bytes, one->count, 1});
+    if (status == TEXFFT_OK) {
+        io_fits_to_host(codes, &stored, one->count);
+        io_read_numbers(all->numbers, codes, &stored, 0, one->count);
+    }
+    io_input_close(&plain);
+    return status;
+}
+
+static texfft_status decode_tile(const tiling *all, tile *one)
+{
+    io_input packed;
+    TF_TRY(find_bytes(all, one, &packed));
+    const io_encoding *encoding = all->encoding;
+    const bool wide = encoding->bits == 64 && !encoding->floating;
+    const bool stored = strcmp(all->method, "NOCOMPRESS") == 0 && packed.size > 0 &&
+                        packed.size == one->count * (size_t)encoding->bits / 8;
+    if (stored || (wide && strncmp(all->method, "GZIP", 4) == 0))
+        return decode_plain(all, one, packed);
+    /* That decoder believes the sizes that lead its own stream. */
+    if (strncmp(all->method, "HCOMPRESS", 9) == 0 && packed.size > 0 &&
+        (packed.size < 10 ||
+         io_integer(packed.bytes + 2, 4, true) * io_integer(packed.bytes + 6, 4, true) !=
+             one->count))
+        return IO_CORRUPT("FITS", "a tile has the wrong size");
+
+    int code = 0, any = 0;
+    long steps[IO_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1};
+    double missing = NAN;
+    if (fits_read_subset(all->file, TDOUBLE, one->first, one->last, steps, &missing, all->numbers,
+                         &any, &code))
+        return io_fits_failure(code);
+    /* fpack leaves its own stand-in for NaN in the tiles that it does not compress. */
+    for (size_t i = 0; i < one->count; i++)
+        all->numbers[i] = all->numbers[i] == FLOATNULLVALUE ? NAN : all->numbers[i] + all->offset;
+    return TEXFFT_OK;
+}
+
+static texfft_status place_tile(const tiling *all, const tile *one)
+{
+    const size_t width = (size_t)(one->last[0] - one->first[0] + 1);
+    for (size_t row = 0; row < one->count / width; row++) {
+        size_t start = (size_t)one->first[0] - 1, stride = (size_t)all->image[0], rest = row;
+        for (int axis = 1; axis < all->rank; stride *= (size_t)all->image[axis++]) {
+            const size_t length = (size_t)(one->last[axis] - one->first[axis] + 1);
+            start += ((size_t)one->first[axis] - 1 + rest % length) * stride;
+            rest /= length;
+        }
+        if (!io_store_numbers(io_picture_run(all->picture, start, 1), all->numbers + row * width,
+                              all->encoding, width))
+            return IO_REFUSE("its values are beyond single precision");
+    }
+    return TEXFFT_OK;
+}
+
+static texfft_status read_tiles(const tiling *all)
+{
+    for (long row = 1;; row++) {
+        tile one = {.row = row, .count = 1};
+        long rest = row - 1;
+        for (int axis = 0; axis < all->rank; axis++) {
+            const long length = all->image[axis], side = all->tile[axis];
+            const long tiles = (length + side - 1) / side;
+            one.first[axis] = rest % tiles * side + 1;
+            one.last[axis] = (long)tf_min((size_t)(one.first[axis] + side - 1), (size_t)length);
+            one.count *= (size_t)(one.last[axis] - one.first[axis] + 1);
+            rest /= tiles;
+        }
+        if (rest > 0)
+            return TEXFFT_OK;
+        io_release_now_and_then(&all->source->input, (size_t)row, one.count);
+        TF_TRY(decode_tile(all, &one));
+        TF_TRY(place_tile(all, &one));
+    }
+}
+
+texfft_status io_fits_read_tiles(fitsfile *file, const io_blob *header, const io_source *source,
+                                 const io_encoding *encoding, const io_picture *picture)
+{
+    const io_shape *shape = &picture->metadata.axes.shape;
+    tiling all = {file, source, encoding, picture, header, .rank = shape->rank};
+    if (shape->rank > MAX_COMPRESS_DIM)
+        return IO_REFUSE("the compressed FITS image has more than %d axes", MAX_COMPRESS_DIM);
+    io_card_text(header, "ZCMPTYPE", all.method);
+    all.offset = io_fits_offset(encoding);
+    /* PLIO has no negative numbers, so CFITSIO stores unsigned ones whole, and takes their offset
+     * off as it reads. Astropy does not store them so. It alone puts BZERO before the table's
+     * cards. */
+    if (strcmp(all.method, "PLIO_1") == 0 && all.offset == 32768 &&
+        memmem(header->bytes, header->size, "BZERO   =", 9) <
+            memmem(header->bytes, header->size, "ZCMPTYPE=", 9))
+        all.offset *= 2;
+    size_t count = 1;
+    for (int axis = 0; axis < shape->rank; axis++) {
+        char key[FLEN_KEYWORD];
+        snprintf(key, sizeof key, "ZTILE%d", axis + 1);
+        const double length = (double)shape->size[shape->rank - 1 - axis];
+        all.image[axis] = (long)length;
+        all.tile[axis] =
+            (long)fmax(1, fmin(io_card_number(header, key, axis ? 1 : length), length));
+        count *= (size_t)all.tile[axis];
+    }
+    int code = 0;
+    if (fits_set_bscale(file, 1, 0, &code))
+        return io_fits_failure(code);
+    /* CFITSIO has up to three copies of the tile of its own. */
+    TF_TRY(io_check_memory(4.0 * sizeof *all.numbers * (double)count));
+    all.numbers = io_allocate(count * sizeof *all.numbers);
+    const texfft_status status = all.numbers ? read_tiles(&all) : TEXFFT_ERROR_OUT_OF_MEMORY;
+    free(all.numbers);
+    return status;
+}
