@@ -34,6 +34,7 @@ endif
 # A wheel is the Python package alone. As a subproject, and for Windows and macOS, texfft is the
 # library alone.
 if get_option('wheel')
+  subdir('src/imaging')
   subdir('src/python')
 elif get_option('programs') and not meson.is_subproject() and system not in ['windows', 'darwin']
   subdir('src/io')

@@ -59,6 +59,21 @@ void imaging_destroy(imaging *gpu)
     free(gpu);
 }
 
+size_t imaging_kept_bytes(const imaging *gpu)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < IMAGING_PLANES; i++) {
+        const imaging_plane plane = gpu->slots[i].plane;
+        if (plane.name)
+            bytes += imaging_area(plane.size) * tf_max((size_t)plane.layers, 1) *
+                     (size_t)tf_format_find(plane.format)->channels * sizeof(float);
+    }
+    for (size_t i = 0; i < IMAGING_PLANS; i++)
+        if (gpu->plans[i].plan)
+            bytes += texfft_plan_describe(gpu->plans[i].plan)->scratch_bytes;
+    return bytes;
+}
+
 texfft_engine imaging_engine(const imaging *gpu)
 {
     return gpu->desc.engine;

@@ -35,6 +35,9 @@ typedef bool imaging_progress(void *user, double done);
 /* For all later calls. Null means none. */
 void imaging_set_progress(imaging *gpu, imaging_progress *progress, void *user);
 
+/* An upper bound on the GPU memory of the textures and plans that it keeps between calls. */
+size_t imaging_kept_bytes(const imaging *gpu);
+
 /* Never TEXFFT_ENGINE_AUTO. */
 texfft_engine imaging_engine(const imaging *gpu);
 

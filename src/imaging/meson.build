@@ -28,7 +28,15 @@ subdir('restore')
 subdir('register')
 subdir('spectrum')
 
-imaging_deps = [internal_dep, dependency('jansson')]
+# Only the reading of recipes needs Jansson. The Python package can do without, and the web page
+# only writes them.
+jansson_dep = (host_machine.system() == 'emscripten' ? dependency('', required: false)
+  : dependency('jansson', required: not get_option('wheel')))
+if jansson_dep.found()
+  imaging_sources += files('filter/recipe_read.c')
+endif
+
+imaging_deps = [internal_dep, jansson_dep]
 imaging_dep = declare_dependency(
   link_with: static_library('imaging', imaging_sources, dependencies: imaging_deps),
   dependencies: imaging_deps)

@@ -2,6 +2,8 @@
 bridge_sources = files(
   'bridge/device.c',
   'bridge/mirror.c',
+  'bridge/picture.c',
   'bridge/plan.c',
 )
+recipe_sources = files('bridge/recipe.c')
 subdir('texfft')

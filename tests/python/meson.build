@@ -19,7 +19,7 @@ package_env = test_env + {
 }
 pytest = ['-m', 'pytest', '-q', '-p', 'no:cacheprovider']
 
-foreach name : ['backend', 'runtime', 'transforms']
+foreach name : ['backend', 'dask', 'pictures', 'runtime', 'transforms']
   test('python-' + name, package_python,
     args: [pytest, files('test_@0@.py'.format(name))],
     depends: [python_package, texfft_cli],

@@ -23,6 +23,7 @@ assert texfft.__file__.startswith(sys.prefix)
 assert importlib.metadata.version("texfft") == texfft.__version__
 picture = np.random.default_rng(1).random((6, 8), np.float32)
 np.testing.assert_allclose(texfft.rfft2(picture), np.fft.rfft2(picture), atol=1e-5)
+np.testing.assert_allclose(texfft.convolve(picture, [[2]]), 2 * picture, atol=1e-5)
 assert "scipy" not in sys.modules
 """
 
@@ -49,7 +50,8 @@ def test_a_wheel_needs_numpy_alone(source, tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         names = {name for name in archive.namelist() if ".dist-info/" not in name}
     modules = {f"texfft/{path.name}" for path in (ROOT / "src/python/texfft").glob("*.py")}
-    assert names == modules | {"texfft/py.typed", "texfft/libtexfft.abi3.so"}
+    assert names == modules | {"texfft/py.typed", "texfft/libtexfft.abi3.so",
+                               "texfft/librecipe.abi3.so"}
 
     home = tmp_path / "home"
     venv.create(home)
@@ -66,7 +68,7 @@ def test_a_wheel_needs_numpy_alone(source, tmp_path):
     headers = call("objdump", "-p", packages / "texfft/libtexfft.abi3.so", cwd=tmp_path)
     needed = {line.split()[1].partition(".")[0] for line in headers.splitlines()
               if "NEEDED" in line and "ld-linux" not in line}
-    assert "libc" in needed and needed <= {"libc", "libm", "libdl", "libpthread", "libEGL"}
+    assert "libc" in needed and needed <= {"libc", "libm", "libdl", "libpthread"}
 
 
 def test_from_a_git_url(source, tmp_path):

@@ -4,7 +4,6 @@ imaging_sources += files(
   'marks.c',
   'recipe.c',
   'recipe_patterns.c',
-  'recipe_read.c',
   'recipe_write.c',
   'repair.c',
   'session.c',

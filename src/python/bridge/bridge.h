@@ -2,7 +2,7 @@
  * structs. On failure texfft_last_error() names the cause, on the calling thread. */
 #pragma once
 
-#include "texfft.h"
+#include "imaging/imaging.h"
 
 /* ---- Devices --------------------------------------------------------------------------------- */
 
@@ -40,3 +40,63 @@ TEXFFT_API texfft_status texfft_python_execute(python_device *device, texfft_pla
  * conjugated too. */
 TEXFFT_API void texfft_python_mirror(void *spectrum, size_t rank, const size_t *shape,
                                      const bool *transformed, bool double_precision, bool inverse);
+
+/* ---- Pictures -------------------------------------------------------------------------------- */
+
+/* A tight array of [plane][row][column][channel]. */
+typedef struct python_picture {
+    void *data;
+    size_t depth, height, width, channels;
+    int sample; /* An imaging_sample. */
+    double black, white;
+} python_picture;
+
+typedef enum python_operation {
+    PYTHON_CONVOLVE,
+    PYTHON_DECONVOLVE,
+    PYTHON_REGISTER,
+    PYTHON_SHIFT,
+    PYTHON_DESCREEN,
+} python_operation;
+
+/* One operation on one picture. It reads and fills only the fields that concern it. */
+typedef struct python_task {
+    int operation, edge;
+    python_picture source, result;
+    python_picture other; /* The kernel, the PSF or the reference. */
+    double sigma[3];      /* In place of a kernel that has no data. */
+    bool normalise, keep_gaps;
+
+    int iterations; /* Of Richardson-Lucy, or zero for Wiener's filter. */
+    double balance, background;
+    double psf_background; /* NaN: find it. */
+
+    int channel;
+    double shift[3]; /* To apply, or as measured. */
+
+    double strength;
+    bool everywhere;
+    const imaging_recipe *recipe; /* To apply in place of a search, or null. */
+    char *found_recipe;           /* JSON, for texfft_python_free(). */
+    char findings[IMAGING_FINDINGS_TEXT];
+
+    bool doubtful; /* The match is weak, or what was removed may have been the subject. */
+
+    /* Other threads may use these two while the task runs. */
+    _Atomic double done;
+    _Atomic bool cancelled;
+} python_task;
+
+/* Creates *gpu if it is null, and says how much memory it holds afterwards, even on failure. */
+TEXFFT_API texfft_status texfft_python_process(python_device *device, imaging **gpu,
+                                               python_task *task, size_t *kept_bytes);
+TEXFFT_API void texfft_python_destroy_imaging(python_device *device, imaging *gpu);
+TEXFFT_API void texfft_python_free(void *memory);
+
+/* ---- Reading recipes ------------------------------------------------------------------------- */
+
+/* These are in a library of their own, with its own texfft_last_error(), so that nothing else in
+ * the package needs Jansson. */
+TEXFFT_API texfft_status texfft_python_parse_recipe(imaging_recipe **recipe, const char *json,
+                                                    size_t bytes);
+TEXFFT_API void texfft_python_free_recipe(imaging_recipe *recipe);

@@ -15,6 +15,7 @@ from ._fft import (
     ifft2, ifftn, ihfft, ihfft2, ihfftn, irfft, irfft2, irfftn, rfft, rfft2, rfftn,
 )
 from ._library import DeviceError
+from ._pictures import convolve, deconvolve, descreen, register, shift
 
 __version__ = "0.1.0"
 
@@ -22,6 +23,7 @@ __all__ = [
     "fft", "fft2", "fftn", "ifft", "ifft2", "ifftn", "rfft", "rfft2", "rfftn", "irfft", "irfft2",
     "irfftn", "hfft", "hfft2", "hfftn", "ihfft", "ihfft2", "ihfftn", "dct", "dctn", "idct", "idctn",
     "dst", "dstn", "idst", "idstn",
+    "convolve", "deconvolve", "descreen", "register", "shift",
     "CacheInfo", "Device", "DeviceError", "cache_clear", "cache_info", "device", "devices",
     "get_device", "set_cache_limit", "set_device",
 ]

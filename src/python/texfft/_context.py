@@ -1,14 +1,17 @@
 """An open device, and the plans that it keeps."""
 import collections
 import threading
+from collections.abc import Callable
 from ctypes import byref, c_size_t, c_void_p
 from typing import NamedTuple
 
-from ._library import DeviceError, Problem, check, library
+from ._library import DeviceError, Problem, Task, check, library
 
 # Even the smallest plan holds shaders and tables.
 _PLAN_BYTES = 1 << 20
 _MOST_PLANS = 256
+# The picture functions' plans and textures are kept together, as one plan with this key.
+_IMAGING = ()
 
 
 class Device(NamedTuple):
@@ -35,6 +38,7 @@ class Context:
         self.device = Device(index, name, vendor, version, info.software, info.double_precision)
         self.lock = threading.RLock()
         self.limit = limit
+        self._task: Task | None = None
         self.hits = self.misses = self.bytes = 0
         # Each python_problem's plan and its bytes, from the one that has lain unused the longest.
         self.plans: collections.OrderedDict[tuple[int, ...], tuple[c_void_p, int]]
@@ -57,7 +61,7 @@ class Context:
                     entry = self._plan(problem, operand_bytes)
                 check(self._library.texfft_python_execute(self.handle, entry[0], source, result))
             except DeviceError:
-                self.close()
+                self.close()  # It was reset, and the next call opens it afresh.
                 raise
             finally:
                 if self.bytes > self.limit:
@@ -69,27 +73,54 @@ class Context:
         self.shrink(self.limit - operand_bytes, _MOST_PLANS - 1)
         plan, scratch = c_void_p(), c_size_t()
         arguments = self.handle, Problem(*problem), byref(plan), byref(scratch)
-        try:
-            check(self._library.texfft_python_plan(*arguments))
-        except MemoryError:
-            self.shrink(0)
-            check(self._library.texfft_python_plan(*arguments))
+        self._with_room(self._library.texfft_python_plan, *arguments)
         entry = self.plans[problem] = plan, _PLAN_BYTES + operand_bytes + scratch.value
         self.bytes += entry[1]
         return entry
+
+    def process(self, task: Task) -> None:
+        """Runs an operation on one picture."""
+        with self.lock:
+            self.check_open()
+            gpu, size = self.plans.pop(_IMAGING, (c_void_p(), 0))
+            self.bytes -= size
+            kept = c_size_t()
+            arguments = self.handle, byref(gpu), byref(task), byref(kept)
+            self._task = task
+            try:
+                self._with_room(self._library.texfft_python_process, *arguments)
+            finally:
+                if gpu:
+                    self.plans[_IMAGING] = gpu, _PLAN_BYTES + kept.value
+                    self.bytes += _PLAN_BYTES + kept.value
+                self.shrink(self.limit)
+
+    def _with_room(self, call: Callable[..., int], *arguments: object) -> None:
+        """If the device's memory runs out, frees the plans and tries again."""
+        try:
+            check(call(*arguments))
+        except MemoryError:
+            if not self.plans:
+                raise
+            self.shrink(0)
+            check(call(*arguments))
 
     def shrink(self, most_bytes: int, most_plans: int = _MOST_PLANS) -> None:
         """Destroys plans, from the one that has lain unused the longest."""
         with self.lock:
             while self.plans and (self.bytes > most_bytes or len(self.plans) > most_plans):
-                _, (plan, size) = self.plans.popitem(last=False)
+                key, (handle, size) = self.plans.popitem(last=False)
                 self.bytes -= size
-                self._library.texfft_python_destroy_plan(self.handle, plan)
+                if key == _IMAGING:
+                    self._library.texfft_python_destroy_imaging(self.handle, handle)
+                else:
+                    self._library.texfft_python_destroy_plan(self.handle, handle)
 
     def close(self) -> None:
+        if self._task:
+            self._task.cancelled = True
         with self.lock:
-            self.plans.clear()
-            self.bytes = 0
+            self.shrink(0)
             handle, self.handle = self.handle, c_void_p()
             if handle:
                 self._library.texfft_python_close(handle)

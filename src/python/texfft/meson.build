@@ -6,9 +6,12 @@ package_files = files(
   '_devices.py',
   '_execute.py',
   '_fft.py',
+  '_frames.py',
   '_library.py',
   '_lower.py',
   '_memory.py',
+  '_pictures.py',
+  '_task.py',
   '_transforms.py',
   'py.typed',
 )
@@ -20,14 +23,22 @@ if get_option('wheel')
   package_install = {'install': true, 'install_dir': python.get_install_dir() / 'texfft'}
 endif
 
-# ctypes loads it, so it suits every Python, and abi3 in its name tags the wheel so.
-python_package = [shared_module('libtexfft.abi3', bridge_sources,
-  name_prefix: '',
-  name_suffix: 'so',
-  dependencies: internal_dep,
-  gnu_symbol_visibility: 'hidden',
-  link_args: export_args,
-  kwargs: package_install)]
+libraries = {'libtexfft': bridge_sources}
+if jansson_dep.found()
+  libraries += {'librecipe': recipe_sources}
+endif
+
+# ctypes loads them, so they suit every Python, and abi3 in their names tags the wheel so.
+python_package = []
+foreach name, sources : libraries
+  python_package += shared_module(name + '.abi3', sources,
+    name_prefix: '',
+    name_suffix: 'so',
+    dependencies: imaging_dep,
+    gnu_symbol_visibility: 'hidden',
+    link_args: export_args,
+    kwargs: package_install)
+endforeach
 foreach file : package_files
   python_package += import('fs').copyfile(file)
 endforeach
