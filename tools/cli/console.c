@@ -1,6 +1,7 @@
 /* Keeps whole messages above one progress line. The lock of stderr guards both. */
 #include "console.h"
 
+#include "base/system.h"
 #include "common/print.h"
 
 #include <stdarg.h>
@@ -85,23 +86,64 @@ void cli_flush_warnings(const char *path, io_warnings *warnings)
     warnings->count = 0;
 }
 
-void cli_progress(size_t done, size_t total, double seconds)
+/* ---- Progress -------------------------------------------------------------------------------- */
+
+static struct {
+    size_t done, total;
+    double start; /* Of the batch. */
+    double begun; /* When the work on one file was first heard of, or zero. */
+    double drawn;
+} progress;
+
+/* `part` of the whole took `seconds`. Empty `words` take the line away. */
+static void draw_progress(double part, double seconds, const char *words)
 {
     static const char bar[] = "####################";
     enum { BAR = sizeof bar - 1 };
-    if (current_volume == CLI_QUIET || total < 2 || !isatty(STDERR_FILENO))
+    if (current_volume == CLI_QUIET || !isatty(STDERR_FILENO))
         return;
-    flockfile(stderr);
     erase_progress();
     *progress_line = '\0';
-    if (done < total) {
-        char left[32] = "";
-        if (done > 0)
-            snprintf(left, sizeof left, ", %.0f s left",
-                     seconds * (double)(total - done) / (double)done);
-        snprintf(progress_line, sizeof progress_line, "[%-*.*s] %zu of %zu files%s", BAR,
-                 (int)(BAR * done / total), bar, done, total, left);
-    }
+    char left[32] = "";
+    if (part > 0)
+        snprintf(left, sizeof left, ", %.0f s left", seconds * (1 - part) / part);
+    if (*words)
+        snprintf(progress_line, sizeof progress_line, "[%-*.*s] %.40s%s", BAR, (int)(BAR * part),
+                 bar, words, left);
     fputs(progress_line, stderr);
+}
+
+void cli_progress(size_t done, size_t total, double seconds)
+{
+    char words[64] = "";
+    if (done < total && total > 1)
+        snprintf(words, sizeof words, "%zu of %zu files", done, total);
+    flockfile(stderr);
+    progress.done = done;
+    progress.total = total;
+    progress.start = tf_seconds() - seconds;
+    draw_progress(*words ? (double)done / (double)total : 0, seconds, words);
+    funlockfile(stderr);
+}
+
+void cli_progress_within(double part)
+{
+    const double patience = 0.5, interval = 0.1, now = tf_seconds();
+    flockfile(stderr);
+    if (progress.begun == 0)
+        progress.begun = now;
+    if (now > progress.begun + patience && now > progress.drawn + interval &&
+        progress.done < progress.total) {
+        char words[64];
+        if (progress.total > 1)
+            snprintf(words, sizeof words, "%zu of %zu files, and %.0f%%", progress.done,
+                     progress.total, 100 * part);
+        else
+            snprintf(words, sizeof words, "%.0f%%", 100 * part);
+        draw_progress(((double)progress.done + part) / (double)progress.total, now - progress.start,
+                      words);
+        progress.drawn = now;
+    }
+    progress.begun = part < 1 ? progress.begun : 0;
     funlockfile(stderr);
 }

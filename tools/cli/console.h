@@ -24,3 +24,6 @@ void cli_result(const char *format, ...) TF_PRINTF(1);
 
 /* Draws the progress line when standard error is a terminal. It goes when `done` is `total`. */
 void cli_progress(size_t done, size_t total, double seconds);
+
+/* The same for the part of one file's work that is done, once that has taken a while. */
+void cli_progress_within(double part);

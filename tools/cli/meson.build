@@ -25,6 +25,8 @@ cli_dep = declare_dependency(
     'commands/tune.c',
     'console.c',
     'files.c',
+    'forgotten.c',
+    'kernel.c',
     'options.c',
     'pages.c',
     'session.c',

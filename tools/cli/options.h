@@ -9,7 +9,7 @@ typedef struct cli_options {
     args_value real, width, axes, norm, shift, precision, switch_stage;
     args_value show, linear, exposure, window, square, radial;
     args_value strength, everywhere, save_recipe;
-    args_value wiener, lucy;
+    args_value wiener, lucy, background, psf_background, channel, volume;
     args_value output, dt, channels, only;
 } cli_options;
 

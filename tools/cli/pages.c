@@ -49,6 +49,13 @@ void cli_describe_plans(cli_imaging *state, size_t width, size_t height, size_t 
     cli_detail_lines(imaging_describe(state->gpu));
 }
 
+static bool show_progress(void *user, double done)
+{
+    const cli_imaging *state = user;
+    cli_progress_within(((double)state->parts_done + done) / (double)state->parts);
+    return true;
+}
+
 /* Pages that will grow are first moved to the end of the memory, so that each result overwrites
  * only sources that are done with. The function gets `depth` pages at a time. */
 static texfft_status each_part(cli_imaging *state, cli_job *job, io_picture result, size_t depth,
@@ -64,11 +71,15 @@ static texfft_status each_part(cli_imaging *state, cli_job *job, io_picture resu
     if (lead > 0)
         memmove(source.data, picture->data, before);
     result.data = picture->data;
+    state->parts = source.pages / depth;
+    imaging_set_progress(state->gpu, show_progress, state);
     for (size_t first = 0; first < source.pages; first += depth) {
+        state->parts_done = first / depth;
         cli_page page = {job, first / depth, common_pages(&source, first, depth),
                          common_pages(&result, first, depth)};
         page.result.keep_gaps = state->options->shared.keep_nan.given;
         TF_TRY(function(state, &page));
+        show_progress(state, 1);
     }
     cli_describe_plans(state, source.width, source.height, source.channels);
     return io_resize(&picture->data, room, after);

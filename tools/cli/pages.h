@@ -12,6 +12,7 @@ typedef struct cli_imaging {
     io_picture companion; /* The kernel, PSF, mask or reference; or zeroed. */
     imaging_recipe recipe;
     size_t described[3]; /* The size and channels of the picture whose plans were last reported. */
+    size_t parts, parts_done; /* The pages or volumes of the picture in hand. */
 } cli_imaging;
 
 typedef struct cli_page {

@@ -184,7 +184,7 @@ static candidate search(imaging *gpu, const imaging_pair *pair)
             if (merit(&found) > merit(&best))
                 best = found;
         }
-        imaging_report(gpu, (double)(i + 1) / (double)TF_COUNT(proposals));
+        imaging_report(gpu, (double)i / (double)TF_COUNT(proposals));
     }
     return best;
 }

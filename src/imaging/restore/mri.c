@@ -5,6 +5,7 @@
 
 #include "centre.glsl.h"
 
+#include <float.h>
 #include <math.h>
 
 texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils, bool to_peak,
@@ -12,14 +13,20 @@ texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils, bool 
 {
     if (coils == 0)
         return TF_FAIL(TEXFFT_ERROR_INVALID, "k-space has no coils");
+    const imaging_picture samples = {2 * result->width, coils * result->height, 1, IMAGING_FLOAT32,
+                                     .data = (void *)kspace};
+    const imaging_survey survey = imaging_survey_of(&samples);
+    const double largest = fmax(-survey.least, survey.most);
+    if (survey.missing || !(2 * largest * (double)imaging_pixels(&samples) < FLT_MAX))
+        return TF_UNSUPPORTED("k-space with values of %.3g overflows single precision", largest);
     imaging_begin(gpu);
     const imaging_size size = imaging_checked_size(gpu, result->width, result->height);
     imaging_set_subject(gpu, size);
     imaging_plane total = {0};
     for (size_t coil = 0; coil < coils && imaging_ok(gpu); coil++) {
-        const imaging_plane samples =
+        const imaging_plane plane =
             imaging_take_filled(gpu, TEXFFT_RG32F, size, kspace + 2 * coil * imaging_area(size));
-        total = imaging_accumulate(gpu, total, imaging_inverse_complex(gpu, samples));
+        total = imaging_accumulate(gpu, total, imaging_inverse_complex(gpu, plane));
     }
     const imaging_plane peak = to_peak ? imaging_largest(gpu, total) : total;
     const imaging_plane picture = imaging_map(

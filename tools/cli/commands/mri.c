@@ -1,38 +1,123 @@
-/* texfft mri: a picture from Cartesian k-space. */
+/* texfft mri: a picture or a stack of slices from Cartesian k-space. */
 #include "arrays/rearrange.h"
 #include "files.h"
+#include "io/order.h"
+#include "math/integer.h"
 #include "pages.h"
 
+#include <string.h>
+
+/* No picture has so few rows or columns. */
+enum { SHORT_AXIS = 4 };
+
+/* ---- Axes ------------------------------------------------------------------------------------ */
+
+static bool may_be_pairs(const io_array *array)
+{
+    return !array->is_complex && array->shape.rank > 1 &&
+           array->shape.size[array->shape.rank - 1] == 2;
+}
+
+/* Without a layout they are ([slices, [coils,]] H, W), unless the lengths say otherwise. */
+static texfft_status guess_axes(io_array *array)
+{
+    const int rank = array->shape.rank;
+    const size_t *end = array->shape.size + rank;
+    if (may_be_pairs(array))
+        return TF_FAIL(TEXFFT_ERROR_INVALID,
+                       "its last axis, of length 2, may hold real and imaginary parts; if it does, "
+                       "name the axes before it with --layout, such as --layout %s",
+                       rank > 4    ? "ZCYX"
+                       : rank == 4 ? "CYX"
+                                   : "YX");
+    const size_t side = tf_min(end[-1], end[-2]);
+    if (rank > 2 && (side <= SHORT_AXIS || end[-3] > side))
+        return TF_FAIL(TEXFFT_ERROR_INVALID,
+                       "the coils of %s may not come before its rows and columns; say where they "
+                       "are with --layout, such as --layout %sYXC or --layout %sCYX",
+                       cli_shape_text(&array->shape).text, rank > 3 ? "Z" : "",
+                       rank > 3 ? "Z" : "");
+    static const char names[] = "???TZCYX";
+    _Static_assert(sizeof names == IO_MAX_RANK + 1, "a letter for every axis");
+    memcpy(array->names, names + IO_MAX_RANK - rank, (size_t)rank + 1);
+    return TEXFFT_OK;
+}
+
+static texfft_status name_axes(io_array *array, const char *layout)
+{
+    if (may_be_pairs(array) && strlen(layout) + 1 == (size_t)array->shape.rank) {
+        array->shape.rank--;
+        array->is_complex = true;
+    }
+    io_axes axes = io_guess_axes(&array->shape);
+    TF_TRY(io_name_axes(&axes, layout));
+    memcpy(array->names, axes.names, sizeof array->names);
+    return io_array_arrange(array, "?TZCYX");
+}
+
+static texfft_status arrange(io_array *array, const char *layout)
+{
+    if (array->from_picture)
+        return TF_FAIL(TEXFFT_ERROR_INVALID, "k-space is a .npy array, but this is a picture");
+    if (array->shape.rank < 2)
+        return TF_FAIL(
+            TEXFFT_ERROR_INVALID,
+            "k-space has the shape (H, W), (coils, H, W) or (slices, coils, H, W), not %s",
+            cli_shape_text(&array->shape).text);
+    TF_TRY(layout ? name_axes(array, layout) : guess_axes(array));
+    return io_array_set_complex(array, true);
+}
+
+/* The layout is applied here, since it leaves out an axis of pairs. */
 static texfft_status read_kspace(const cli_session *session, cli_job *job)
 {
-    TF_TRY(cli_read_array(session, job->input, TEXFFT_SINGLE, false, &job->array));
-    if (job->array.from_picture)
-        return TF_FAIL(TEXFFT_ERROR_INVALID, "%s: k-space is a .npy array, but this is a picture",
-                       job->input);
-    io_shape *shape = &job->array.shape;
-    if (shape->rank > 3)
-        *shape = cli_squeeze(shape);
-    if (shape->rank < 2 || shape->rank > 3)
-        return TF_FAIL(TEXFFT_ERROR_INVALID,
-                       "%s: k-space has the shape (H, W) or (coils, H, W), not %s", job->input,
-                       cli_shape_text(shape).text);
-    return cli_about(job->input, io_array_set_complex(&job->array, true));
+    cli_options options = *session->options;
+    options.shared.layout = (args_value){0};
+    const cli_session unnamed = {.call = session->call, .options = &options};
+    TF_TRY(cli_read_array(&unnamed, job->input, TEXFFT_SINGLE, false, &job->array));
+    return cli_about(job->input, arrange(&job->array, session->options->shared.layout.text));
+}
+
+/* ---- Slices ---------------------------------------------------------------------------------- */
+
+static void scale_to_peak(float *values, size_t count)
+{
+    float peak = 0;
+    for (size_t i = 0; i < count; i++)
+        peak = values[i] > peak ? values[i] : peak;
+    for (size_t i = 0; peak > 0 && i < count; i++)
+        values[i] /= peak;
 }
 
 static texfft_status process(cli_session *session, void *memory, cli_job *job)
 {
     cli_imaging *state = memory;
     TF_TRY(cli_open_imaging(session, state));
-    const io_shape *shape = &job->array.shape;
-    const size_t height = shape->size[shape->rank - 2], width = shape->size[shape->rank - 1];
-    const size_t coils = shape->rank == 3 ? shape->size[0] : 1;
+    const io_array *kspace = &job->array;
+    io_array stack = {0};
+    size_t coils = 1;
+    for (int axis = 0; axis < kspace->shape.rank; axis++) {
+        if (kspace->names[axis] == 'C') {
+            coils = kspace->shape.size[axis];
+            continue;
+        }
+        stack.names[stack.shape.rank] = kspace->names[axis];
+        stack.shape.size[stack.shape.rank++] = kspace->shape.size[axis];
+    }
+    const size_t *end = kspace->shape.size + kspace->shape.rank;
+    const size_t area = end[-1] * end[-2], count = io_shape_count(&stack.shape);
 
-    /* Every coil is on the GPU before the picture returns, so it can take k-space's place. */
-    void *data = job->array.data;
-    const imaging_picture result = {width, height, 1, IMAGING_FLOAT32, .data = data};
-    TF_TRY(imaging_mri(state->gpu, data, coils, !io_path_is_array(job->output), &result));
-    cli_describe_plans(state, width, height, coils);
-    io_array_shrink(&job->array, &(io_array){.shape = {2, {height, width}}});
+    /* A slice's coils are on the GPU before it returns, so it can take k-space's place. */
+    float *data = kspace->data;
+    for (size_t first = 0; first < count; first += area) {
+        const imaging_picture slice = {end[-1], end[-2], 1, IMAGING_FLOAT32, .data = data + first};
+        TF_TRY(imaging_mri(state->gpu, data + 2 * coils * first, coils, false, &slice));
+        cli_progress_within((double)(first + area) / (double)count);
+    }
+    if (!io_path_is_array(job->output))
+        scale_to_peak(data, count);
+    cli_describe_plans(state, end[-1], end[-2], coils);
+    io_array_shrink(&job->array, &stack);
     return TEXFFT_OK;
 }
 
@@ -55,10 +140,13 @@ const cli_command cli_mri = {
             .least_operands = 2,
             .most_operands = 2,
             .summary = "Reconstruct a picture from MRI k-space",
-            .description = "Takes centred k-space of shape (H, W) or (coils, H, W), transforms it "
+            .description = "Takes centred k-space of shape (H, W), (coils, H, W) or (slices, "
+                           "coils, H, W), transforms each slice "
                            "back with the ortho norm, and combines the coils by their root sum of "
-                           "squares. A picture is scaled to its peak, and a .npy file is not.",
-            .examples = "texfft mri brain.npy brain.png",
+                           "squares. With --layout, C is the coil. A picture is scaled to its "
+                           "peak, and a .npy file is not.",
+            .examples = "texfft mri brain.npy brain.png\n"
+                        "texfft mri knee.npy knee.tif --layout ZYXC",
             .groups = {args_write_flags, cli_batch_flags, cli_format_flags, args_read_flags,
                        args_common_flags},
         },
