@@ -13,7 +13,7 @@ foreach candidate : ['python3', '/usr/bin/python3']
   endif
 endforeach
 if cli_python.found()
-  foreach name : ['arrays', 'batch', 'pictures', 'usage']
+  foreach name : ['arrays', 'batch', 'pictures', 'usage', 'volumes']
     test('texfft-' + name, cli_python,
       args: ['-B', files('test_' + name + '.py')],
       depends: [texfft_cli, texfft_completion, texfft_man_page],

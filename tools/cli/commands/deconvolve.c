@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct deconvolving {
+    cli_convolving psf;
+    bool reported; /* Its background has been. */
+} deconvolving;
+
 static bool finds_psf_background(const cli_options *options)
 {
     return strcmp(options->psf_background.text, "auto") == 0;
@@ -26,20 +31,9 @@ static bool check(const cli_call *call, args_result *result)
     return cli_check_kernel(call, result);
 }
 
-static texfft_status prepare(const cli_session *session, void *memory)
+static texfft_status prepare(const cli_session *session, void *state)
 {
-    cli_convolving *state = memory;
-    TF_TRY(cli_read_kernel(session, state, "PSF"));
-    const io_picture *file = &state->imaging.companion;
-    if (!file->data || !finds_psf_background(session->options))
-        return TEXFFT_OK;
-    const imaging_picture psf = common_volume(file, 0);
-    double level;
-    TF_TRY(cli_about(session->call->companion, imaging_psf_background(&psf, &level)));
-    if (level != 0)
-        cli_note("%s: taking off a background of %.6g; --psf-background 0 keeps it",
-                 session->call->companion, level);
-    return TEXFFT_OK;
+    return cli_read_kernel(session, state, "PSF");
 }
 
 static texfft_status deconvolve_page(cli_imaging *state, const cli_page *page)
@@ -57,14 +51,24 @@ static texfft_status deconvolve_page(cli_imaging *state, const cli_page *page)
                               &page->result);
 }
 
-static texfft_status process(cli_session *session, void *state, cli_job *job)
+static texfft_status process(cli_session *session, void *memory, cli_job *job)
 {
-    return cli_map_with_kernel(session, state, job, deconvolve_page);
+    deconvolving *state = memory;
+    TF_TRY(cli_map_with_kernel(session, &state->psf, job, deconvolve_page));
+    const imaging_picture *psf = &state->psf.kernel.weights;
+    double level = 0;
+    if (!state->reported && psf->data && finds_psf_background(session->options))
+        TF_TRY(imaging_psf_background(psf, &level));
+    if (level != 0)
+        cli_note("%s: took off a background of %.6g; --psf-background 0 keeps it",
+                 session->call->companion, level);
+    state->reported = true;
+    return TEXFFT_OK;
 }
 
 static const cli_task task = {
     .operands = CLI_IN_COMPANION_OUT,
-    .state_bytes = sizeof(cli_convolving),
+    .state_bytes = sizeof(deconvolving),
     .prepare = prepare,
     .read = cli_read_job_picture,
     .process = process,

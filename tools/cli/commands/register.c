@@ -14,10 +14,14 @@ static texfft_status read_with_gaps(const cli_session *session, const char *path
     options.shared.keep_nan.given =
         !options.shared.fill_nan.given && !options.shared.fill_value.given;
     cli_session lenient = {.call = session->call, .options = &options};
-    TF_TRY(cli_read_picture(&lenient, path, picture));
-    TF_TRY(cli_about(path, io_require_known_channels(picture)));
-    if (options.volume.given && io_slices(picture) == 1)
-        return TF_FAIL(TEXFFT_ERROR_INVALID, "%s: --volume needs slices, but %s", path,
+    return cli_read_picture(&lenient, path, picture);
+}
+
+static texfft_status check_axes(const cli_options *options, const io_picture *picture)
+{
+    TF_TRY(io_require_known_channels(picture));
+    if (options->volume.given && io_slices(picture) == 1)
+        return TF_FAIL(TEXFFT_ERROR_INVALID, "--volume needs slices, but %s",
                        picture->pages > 1 ? "these pages are frames; if they are slices, give "
                                             "--layout ZYX"
                                           : "this is one plane");
@@ -33,6 +37,7 @@ static texfft_status prepare(const cli_session *session, void *state)
 {
     io_picture *reference = &((cli_imaging *)state)->companion;
     TF_TRY(read_with_gaps(session, session->call->companion, reference));
+    TF_TRY(cli_about(session->call->companion, check_axes(session->options, reference)));
     const bool volumes = session->options->volume.given;
     const size_t count = reference->pages / (volumes ? io_slices(reference) : 1);
     const bool has_volumes =
@@ -89,6 +94,7 @@ static texfft_status register_page(cli_imaging *state, const cli_page *page)
 
 static texfft_status process(cli_session *session, void *state, cli_job *job)
 {
+    TF_TRY(check_axes(session->options, &job->picture));
     return session->options->volume.given ? cli_map_volumes(session, state, job, register_page)
                                           : cli_map_pages(session, state, job, NULL, register_page);
 }
