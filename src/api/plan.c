@@ -1,4 +1,5 @@
 /* Making a plan: validate, give host operands their buffers, and pick an engine. */
+#include "api/engine_choice.h"
 #include "api/epilogue.h"
 #include "api/objects.h"
 #include "api/validate.h"

@@ -32,16 +32,6 @@ typedef struct tf_engine_report {
     tf_text description; /* One line for each pass. The caller frees it, even after a failure. */
 } tf_engine_report;
 
-/* What TEXFFT_ENGINE_AUTO means in single precision. A software renderer runs fragment shaders
- * faster than compute kernels, and compiles far fewer of them. */
-static inline texfft_engine tf_faster_engine(const texfft_device_info *device,
-                                             texfft_schedule schedule)
-{
-    return device->compute && !device->software && schedule == TEXFFT_SCHEDULE_FAST
-               ? TEXFFT_ENGINE_COMPUTE
-               : TEXFFT_ENGINE_FRAGMENT;
-}
-
 typedef struct tf_engine {
     /* `report` arrives zeroed. On failure *plan is null and nothing is left allocated. */
     texfft_status (*create)(tf_device *device, const tf_problem *problem,

@@ -1,7 +1,7 @@
 /* The life of an `imaging`, its jobs, and its pool of textures. */
 #include "imaging/gpu.h"
 
-#include "gl/engine.h"
+#include "api/engine_choice.h"
 #include "gl/program.h"
 #include "gl/storage.h"
 #include "math/integer.h"

@@ -11,6 +11,8 @@
  *               The library never prints, exits or aborts.
  * Threads       A context and its plans belong to one OpenGL context, which must be current on the
  *               calling thread. Different contexts may be used on different threads at once.
+ * Shaders       If the environment variable TEXFFT_DUMP_SHADERS names a folder, the source of every
+ *               shader is copied there.
  * Versions      Later versions only add: functions, enumerators after the existing ones, fields in
  *               place of `reserved` words, and fields at the end of the two info structs.
  *
@@ -83,7 +85,7 @@ enum texfft_context_flags {
     /* The host sets the OpenGL state it needs after every call, so the library saves and restores
      * none. It still sets all that its own work depends on. */
     TEXFFT_CONTEXT_NO_STATE_RESTORE = 1 << 0,
-    /* Keep program binaries and tuning results on disk. Without it no file is read or written. */
+    /* Keep program binaries and tuning results on disk. Without it no cache is read or written. */
     TEXFFT_CONTEXT_CACHE = 1 << 1,
     /* Use core OpenGL of limits.gl_version alone: no extension, and no vendor's own guarantee. */
     TEXFFT_CONTEXT_NO_EXTENSIONS = 1 << 2,

@@ -1,7 +1,8 @@
 /* Checks and times each library on a problem, in place and out of place. */
 #include "bench/contender.h"
 
-#include "bench/parallel.h"
+#include "base/parallel.h"
+#include "base/system.h"
 #include "bench/probe.h"
 #include "common/print.h"
 #include "math/integer.h"
@@ -72,7 +73,7 @@ static texfft_status check_and_time(const bench_session *session, const bench_co
     if (!contender->run(state) || !contender->finish(state))
         return TEXFFT_ERROR_DRIVER;
     if (contender->read) {
-        bench_parallel(bench_chunk_count(&work->output), poison_chunk, (void *)work);
+        tf_parallel(bench_chunk_count(&work->output), tf_cores(), poison_chunk, (void *)work);
         if (!contender->read(state))
             return TEXFFT_ERROR_DRIVER;
         result->error = bench_output_error(work);

@@ -1,8 +1,8 @@
 /* texfft-bench: opens the device, runs the chosen groups, and writes the results. */
+#include "base/system.h"
 #include "bench/groups.h"
 #include "bench/options.h"
 #include "bench/report.h"
-#include "common/clock.h"
 #include "common/gpu.h"
 #include "common/print.h"
 
@@ -30,7 +30,7 @@ static texfft_status run_groups(bench_session *session, const bench_options *opt
     common_print_line(stdout, "texfft %s on %s, OpenGL %s", texfft_version(), device->renderer,
                       device->version);
     puts("Each ratio is texfft's time over the one to its left, so below 1 is faster.");
-    const double start = common_seconds();
+    const double start = tf_seconds();
     for (unsigned i = 0; bench_groups[i].name; i++)
         if (options->groups & 1U << i)
             TF_TRY(bench_run_group(session, &bench_groups[i]));
@@ -38,7 +38,7 @@ static texfft_status run_groups(bench_session *session, const bench_options *opt
     session->most_values = SIZE_MAX;
     TF_TRY(bench_run_group(session, &(bench_group){.name = "custom", .problems = options->sizes}));
 
-    printf("\n%zu cases in %.1f s.", session->record_count, common_seconds() - start);
+    printf("\n%zu cases in %.1f s.", session->record_count, tf_seconds() - start);
     if (session->too_large)
         printf(" %zu with more than %zu values were left out; --max-values changes that.",
                session->too_large, most_values);

@@ -1,4 +1,4 @@
-bench_sources = files('compare.c', 'edit.c', 'fragment.c', 'groups.c', 'options.c', 'parallel.c',
+bench_sources = files('compare.c', 'edit.c', 'fragment.c', 'groups.c', 'options.c',
   'planning.c', 'probe.c', 'report.c', 'timing.c', 'transfer.c', 'with_texfft.c', 'workload.c')
 bench_deps = [arguments_dep, case_dep, imaging_dep]
 

@@ -8,7 +8,8 @@
  * about the L2 norm of the error. Each probe is a product of such chirps, one for each axis. */
 #include "bench/probe.h"
 
-#include "bench/parallel.h"
+#include "base/parallel.h"
+#include "base/system.h"
 
 #include <math.h>
 
@@ -21,7 +22,7 @@ typedef struct projection {
     struct {
         double complex sums[BENCH_PROBES];
         double energy, miss;
-    } threads[BENCH_MOST_THREADS];
+    } threads[TF_MOST_THREADS];
 } projection;
 
 static int64_t linear_term(const bench_workload *work, size_t probe, size_t axis)
@@ -85,17 +86,17 @@ static double project(const bench_workload *work, const bench_array *array, bool
                       double complex sums[BENCH_PROBES])
 {
     projection job = {.work = work, .array = array, .sign = spectrum ? 1 : -1};
-    bench_parallel(bench_chunk_count(array), project_chunk, &job);
+    tf_parallel(bench_chunk_count(array), tf_cores(), project_chunk, &job);
     job.mirrored = spectrum && tf_is_real(work->kind);
     if (job.mirrored)
-        bench_parallel(bench_chunk_count(array), project_chunk, &job);
+        tf_parallel(bench_chunk_count(array), tf_cores(), project_chunk, &job);
 
     double energy = 0;
-    for (int thread = 0; thread < BENCH_MOST_THREADS; thread++)
+    for (int thread = 0; thread < TF_MOST_THREADS; thread++)
         energy += job.threads[thread].energy;
     for (size_t p = 0; p < BENCH_PROBES; p++) {
         sums[p] = 0;
-        for (int thread = 0; thread < BENCH_MOST_THREADS; thread++)
+        for (int thread = 0; thread < TF_MOST_THREADS; thread++)
             sums[p] += job.threads[thread].sums[p];
         for (size_t axis = 0; axis < TF_AXES && !spectrum; axis++) {
             const int64_t b = linear_term(work, p, axis);
@@ -149,8 +150,8 @@ double bench_output_error(const bench_workload *work)
     double energy = 0, miss = 0;
     if (tf_is_convolution(work->kind)) {
         projection job = {.work = work};
-        bench_parallel(bench_chunk_count(&work->output), compare_with_taps, &job);
-        for (int thread = 0; thread < BENCH_MOST_THREADS; thread++) {
+        tf_parallel(bench_chunk_count(&work->output), tf_cores(), compare_with_taps, &job);
+        for (int thread = 0; thread < TF_MOST_THREADS; thread++) {
             energy += job.threads[thread].energy;
             miss += job.threads[thread].miss;
         }

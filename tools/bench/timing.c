@@ -2,7 +2,7 @@
  * runs, so the cost of queueing counts wherever it exceeds the GPU's own time. */
 #include "bench/bench.h"
 
-#include "common/clock.h"
+#include "base/system.h"
 
 #include "common/opengl.h"
 #include <math.h>
@@ -19,11 +19,11 @@ static int by_value(const void *a, const void *b)
 /* Negative on failure. */
 static double time_batch(bool (*run)(void *), bool (*finish)(void *), void *user, int runs)
 {
-    const double start = common_seconds();
+    const double start = tf_seconds();
     for (int i = 0; i < runs; i++)
         if (!run(user))
             return -1;
-    return finish(user) ? common_seconds() - start : -1;
+    return finish(user) ? tf_seconds() - start : -1;
 }
 
 double bench_time(const bench_session *session, bool (*run)(void *user), bool (*finish)(void *user),

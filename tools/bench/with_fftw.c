@@ -1,7 +1,8 @@
 /* FFTW as a contender: single precision, measured plans, and a thread on every core. */
 #include "bench/contender.h"
 
-#include "bench/parallel.h"
+#include "base/parallel.h"
+#include "base/system.h"
 #include "math/integer.h"
 
 #include <fftw3.h>
@@ -67,7 +68,7 @@ static texfft_status create(void **user, const bench_workload *work, const bench
     if (!state->input || !state->output || (convolution && !state->spectrum))
         return TF_OUT_OF_MEMORY();
     if (fftwf_init_threads())
-        fftwf_plan_with_nthreads(bench_threads());
+        fftwf_plan_with_nthreads(tf_cores());
     fftwf_set_timelimit(PLANNING_SECONDS);
     state->first =
         plan_one(work, state->input, &work->input, convolution ? state->spectrum : state->output,
@@ -104,8 +105,8 @@ static bool run(void *user)
     plans *state = user;
     fftwf_execute(state->first);
     if (state->second) {
-        bench_parallel(tf_ceil_div(kernel_values(state->work), VALUES_A_SLICE), multiply_slice,
-                       state);
+        tf_parallel(tf_ceil_div(kernel_values(state->work), VALUES_A_SLICE), tf_cores(),
+                    multiply_slice, state);
         fftwf_execute(state->second);
     }
     return true;

@@ -1,7 +1,7 @@
 /* texfft as a contender, and OpenGL's plain copy as the floor. */
 #include "bench/contender.h"
 
-#include "common/clock.h"
+#include "base/system.h"
 #include "math/integer.h"
 
 #include "common/opengl.h"
@@ -134,9 +134,9 @@ static texfft_status create(void **user, const bench_workload *work, const bench
         if (desc.schedule == TEXFFT_SCHEDULE_CLASSIC)
             desc.switch_stage[axis] = tf_log2_ceil(desc.size[axis]);
     }
-    const double start = common_seconds();
+    const double start = tf_seconds();
     TF_TRY(texfft_plan_create(settings->context, &state->plan, &desc));
-    state->planning_us = 1e6 * (common_seconds() - start);
+    state->planning_us = 1e6 * (tf_seconds() - start);
 
     TF_TRY(create_operand(state, settings->input, work->input.bytes, work->input.numbers,
                           &state->input));

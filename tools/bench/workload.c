@@ -2,7 +2,8 @@
 #include "bench/workload.h"
 
 #include "base/error.h"
-#include "bench/parallel.h"
+#include "base/parallel.h"
+#include "base/system.h"
 #include "bench/probe.h"
 #include "math/integer.h"
 #include "verify/case.h"
@@ -140,7 +141,7 @@ texfft_status bench_workload_create(bench_workload *work, const bench_problem *p
     work->rows = work->batch * work->size[0] * work->size[1];
     TF_TRY(create_array(&work->input, work, work->kind == TEXFFT_COMPLEX_TO_REAL, work->rows));
     TF_TRY(create_array(&work->output, work, work->kind == TEXFFT_REAL_TO_COMPLEX, work->rows));
-    bench_parallel(bench_chunk_count(&work->input), fill_input, work);
+    tf_parallel(bench_chunk_count(&work->input), tf_cores(), fill_input, work);
     if (work->kind == TEXFFT_COMPLEX_TO_REAL)
         make_hermitian(work);
     if (!tf_is_convolution(work->kind)) {
@@ -153,7 +154,7 @@ texfft_status bench_workload_create(bench_workload *work, const bench_problem *p
         for (size_t axis = 0; axis < TF_AXES; axis++)
             work->taps[t].at[axis] = bench_hash(t * TF_AXES + axis) % work->size[axis];
     }
-    bench_parallel(bench_chunk_count(&work->kernel), fill_kernel, work);
+    tf_parallel(bench_chunk_count(&work->kernel), tf_cores(), fill_kernel, work);
     return TEXFFT_OK;
 }
 

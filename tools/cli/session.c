@@ -1,7 +1,8 @@
 /* Opens the GPU as the flags ask, and reports on it. */
 #include "session.h"
 
-#include "common/clock.h"
+#include "base/system.h"
+#include "gl/device.h"
 
 cli_session cli_session_for(const cli_call *call)
 {
@@ -15,7 +16,7 @@ cli_session cli_session_for(const cli_call *call)
 
 texfft_status cli_open_gpu(cli_session *session)
 {
-    const double start = common_seconds();
+    const double start = tf_seconds();
     const texfft_context_desc desc = {
         .flags = TEXFFT_CONTEXT_CACHE,
         .device = (int)session->options->shared.device.number,
@@ -23,13 +24,10 @@ texfft_status cli_open_gpu(cli_session *session)
     TF_TRY(common_gpu_open(&session->gpu, &desc));
     const texfft_device_info *device = texfft_context_device(session->gpu.context);
     cli_detail("device %d: %s, OpenGL %s, opened in %.0f ms", desc.device, device->renderer,
-               device->version, 1e3 * (common_seconds() - start));
-    if (session->engine == TEXFFT_ENGINE_COMPUTE && !device->compute)
-        return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED,
-                       "the compute engine needs OpenGL 4.3, but %s has %d.%d; use --engine "
-                       "fragment",
-                       device->renderer, device->limits.gl_version / 10,
-                       device->limits.gl_version % 10);
+               device->version, 1e3 * (tf_seconds() - start));
+    if (session->engine == TEXFFT_ENGINE_COMPUTE &&
+        tf_check_compute(tf_context_device(session->gpu.context)) != TEXFFT_OK)
+        return TF_UNSUPPORTED("%s; use --engine fragment", texfft_last_error());
     return TEXFFT_OK;
 }
 
@@ -43,13 +41,13 @@ void cli_announce_device(cli_session *session)
 
 texfft_status cli_create_plan(cli_session *session, texfft_plan **plan, texfft_plan_desc desc)
 {
-    const double start = common_seconds();
+    const double start = tf_seconds();
     desc.engine = session->engine;
     TF_TRY(texfft_plan_create(session->gpu.context, plan, &desc));
     const texfft_plan_info *info = texfft_plan_describe(*plan);
     cli_detail("plan: %s engine, %d pass%s, %.1f MiB of scratch, made in %.0f ms",
                cli_engine_name(info->engine), info->passes, info->passes == 1 ? "" : "es",
-               (double)info->scratch_bytes / (1 << 20), 1e3 * (common_seconds() - start));
+               (double)info->scratch_bytes / (1 << 20), 1e3 * (tf_seconds() - start));
     cli_detail_lines(info->description);
     return TEXFFT_OK;
 }

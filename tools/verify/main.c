@@ -1,5 +1,5 @@
 /* texfft-verify: reads the options, builds a list of cases, and runs it. */
-#include "common/clock.h"
+#include "base/system.h"
 #include "common/gpu.h"
 #include "common/print.h"
 #include "math/integer.h"
@@ -62,7 +62,7 @@ static void run_suite(texfft_context *context, const verify_suite *suite, verify
     for (size_t i = 0; i < TF_COUNT(fatal_signals); i++)
         sigaction(fatal_signals[i], &action, &former_actions[i]);
     const bool progress = isatty(STDERR_FILENO) && !report->verbose;
-    const double start = common_seconds();
+    const double start = tf_seconds();
     verify_report_begin(report, texfft_context_device(context));
     fflush(stdout);
     for (size_t i = 0; i < suite->count && !(fail_fast && report->verdicts[VERIFY_FAILED]); i++) {
@@ -72,16 +72,16 @@ static void run_suite(texfft_context *context, const verify_suite *suite, verify
         snprintf(last_words, sizeof last_words, "\ntexfft-verify: crashed in: %s\n", rerun);
         if (progress)
             fprintf(stderr, "case %zu of %zu: %s", i + 1, suite->count, entry->group);
-        const double case_start = common_seconds();
+        const double case_start = tf_seconds();
         verify_result result;
         verify_check(context, &entry->test, &result);
         if (progress)
             fputs("\r\033[K", stderr);
-        verify_report_case(report, entry, &result, common_seconds() - case_start);
+        verify_report_case(report, entry, &result, tf_seconds() - case_start);
         tf_text_free(&result.description);
     }
     last_words[0] = '\0';
-    verify_report_end(report, common_seconds() - start);
+    verify_report_end(report, tf_seconds() - start);
 }
 
 static texfft_status run(const verify_options *chosen, const verify_suite *suite,

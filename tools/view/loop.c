@@ -2,7 +2,7 @@
  * only once the queue is empty, and a frame is drawn only if it differs from the one shown. */
 #include "loop.h"
 
-#include "common/clock.h"
+#include "base/system.h"
 #include "ui/screen.h"
 
 #include <GL/glew.h>
@@ -22,7 +22,7 @@ typedef struct view_loop {
 
 static void lay_out(view_loop *loop)
 {
-    const double now = common_seconds();
+    const double now = tf_seconds();
     screen_frame(loop->app, now - loop->last_frame, now - loop->last_event >= tooltip_delay);
     loop->last_frame = now;
     input_rest(&loop->app->input);
@@ -57,7 +57,7 @@ static void take_events(view_loop *loop)
     view_window *window = loop->window;
     while (app->job == JOB_NONE && input_next(&window->queue, &app->input)) {
         const bool moving = app->input.event.kind == INPUT_MOVE;
-        loop->last_event = common_seconds();
+        loop->last_event = tf_seconds();
         lay_out(loop);
         if (!moving)
             come_to_rest(loop, 3);
@@ -126,13 +126,13 @@ static double patience(const view_loop *loop)
     if (app->pipeline.timing)
         return timer_poll;
     if (app->outcome.tooltip_due)
-        return loop->last_event + tooltip_delay - common_seconds();
+        return loop->last_event + tooltip_delay - tf_seconds();
     return INFINITY;
 }
 
 void loop_run(view_app *app, view_window *window)
 {
-    view_loop loop = {app, window, .last_frame = common_seconds()};
+    view_loop loop = {app, window, .last_frame = tf_seconds()};
     window_show(window);
     follow_window(&loop);
     present(&loop);
@@ -173,7 +173,7 @@ static texfft_status capture(view_app *app, io_picture *picture)
 
 texfft_status loop_screenshot(view_app *app, view_window *window, const char *path)
 {
-    view_loop loop = {app, window, .last_frame = common_seconds()};
+    view_loop loop = {app, window, .last_frame = tf_seconds()};
     follow_window(&loop);
     do {
         job_run(app);

@@ -4,7 +4,6 @@
 #include "base/system.h"
 #include "batch/clash.h"
 #include "batch/pipeline.h"
-#include "common/clock.h"
 #include "files.h"
 #include "io/memory.h"
 #include "io/output.h"
@@ -47,7 +46,7 @@ static bool settle(batch *b, size_t item, texfft_status status, const char *subj
     if (status != TEXFFT_OK)
         cli_error("%s%s%s", subject ? subject : "", subject ? ": " : "", texfft_last_error());
     flockfile(stderr);
-    cli_progress(++b->settled, b->jobs.count, common_seconds() - b->start);
+    cli_progress(++b->settled, b->jobs.count, tf_seconds() - b->start);
     funlockfile(stderr);
     return false;
 }
@@ -81,9 +80,9 @@ static bool read_job(void *user, size_t item, size_t *bytes)
     batch *b = user;
     if (b->records[item].fate >= FAILED)
         return false;
-    const double start = common_seconds();
+    const double start = tf_seconds();
     const texfft_status status = b->task->read(b->session, &b->jobs.at[item]);
-    b->records[item].read_seconds = common_seconds() - start;
+    b->records[item].read_seconds = tf_seconds() - start;
     *bytes = working_bytes(&b->jobs.at[item]);
     return status == TEXFFT_OK || settle(b, item, status, NULL);
 }
@@ -97,9 +96,9 @@ static bool process_job(void *user, size_t item, size_t *bytes)
         return settle(b, item, status, NULL);
 
     cli_announce_device(b->session);
-    const double start = common_seconds();
+    const double start = tf_seconds();
     status = b->task->process(b->session, b->state, job);
-    b->records[item].process_seconds = common_seconds() - start;
+    b->records[item].process_seconds = tf_seconds() - start;
     *bytes = working_bytes(job);
     return status == TEXFFT_OK || settle(b, item, status, job->input);
 }
@@ -108,12 +107,12 @@ static void write_job(void *user, size_t item)
 {
     batch *b = user;
     cli_job *job = &b->jobs.at[item];
-    const double start = common_seconds();
+    const double start = tf_seconds();
     const texfft_status status = cli_write_job(b->session, job);
     if (status == TEXFFT_OK)
         cli_detail("%s: read in %.0f ms, processed in %.0f ms, written in %.0f ms", job->input,
                    1e3 * b->records[item].read_seconds, 1e3 * b->records[item].process_seconds,
-                   1e3 * (common_seconds() - start));
+                   1e3 * (tf_seconds() - start));
     settle(b, item, status, NULL);
 }
 
@@ -162,7 +161,7 @@ static texfft_status run_jobs(batch *b)
 static cli_exit summarise(const batch *b)
 {
     const size_t failed = count_fate(b, FAILED), count = b->jobs.count;
-    const double seconds = common_seconds() - b->start;
+    const double seconds = tf_seconds() - b->start;
     const args_value *folder = &b->session->options->out_dir;
     if (folder->given && failed < count)
         cli_note("wrote %zu file%s to %s in %.1f s", count - failed, count - failed == 1 ? "" : "s",
@@ -185,7 +184,7 @@ cli_exit cli_run_batch(cli_session *session)
         .task = call->command->task,
         .records = calloc(call->input_count, sizeof *b.records),
         .state = calloc(1, call->command->task->state_bytes),
-        .start = common_seconds(),
+        .start = tf_seconds(),
     };
     texfft_status status = list_jobs(&b);
     cli_exit outcome = status == TEXFFT_ERROR_INVALID ? CLI_WRONG_CALL : CLI_FAILURE;
