@@ -1,8 +1,7 @@
-#version 330 core
 // What every pane shares: where its content lies, and the colour maps. One of the other files
 // follows this one, and defines shade().
 
-uniform sampler2D first, second;
+uniform sampler2D first, second, third;
 uniform vec4 place; // The content's corner and size, in the pane's pixels. Row 0 is the top.
 uniform int mode, palette;
 uniform vec4 value; // Each pane gives these their own meaning.

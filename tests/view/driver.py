@@ -92,6 +92,17 @@ class Window:
         width, height, x, y = self.panes["spectrum"]
         return round(x + (fx + 0.5) * width), round(y + (fy + 0.5) * height)
 
+    def read_pixel(self, pane, column, row, size):
+        """What the status bar says of one pixel of a picture of that width and height."""
+        width, height, x, y = self.panes[pane]
+        self.send("mousemove", int(x + (column + 0.5) * width / size[0]),
+                  int(y + (row + 0.5) * height / size[1]))
+        while True:
+            self.expect(f"x,y: {column},{row}$")
+            name, values = self.expect(r"(value|result): (.*)").groups()
+            if (name == "result") == (pane == "result"):
+                return values
+
     def click(self, pixel):
         self.send("mousemove", *pixel, "click", 1)
 

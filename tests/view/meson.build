@@ -11,7 +11,7 @@ if not have_view
 endif
 
 foreach candidate : ['python3', '/usr/bin/python3']
-  view_python = import('python').find_installation(candidate, modules: ['numpy', 'PIL'],
+  view_python = import('python').find_installation(candidate, modules: ['numpy', 'PIL', 'astropy', 'tifffile'],
     required: false)
   if view_python.found()
     break
@@ -21,7 +21,7 @@ x11_dep = dependency('x11', required: false)
 if not (view_python.found() and x11_dep.found() and find_program('Xvfb', required: false).found()
     and find_program('xdotool', required: false).found())
   assert(not get_option('tests').enabled(),
-    'The tests of texfft-view need Xlib, Xvfb, xdotool, and Python with NumPy and Pillow.')
+    'The tests of texfft-view need Xlib, Xvfb, xdotool, and NumPy, Pillow, Astropy and tifffile.')
   subdir_done()
 endif
 

@@ -256,6 +256,38 @@ static void the_oldest_steps_are_forgotten(void **state)
     assert_near(history->recipe.passes[0].cutoff, 5e-4);
 }
 
+static void a_screen_keeps_its_own_filter_through_edits(void **state)
+{
+    view_editor *editor = *state;
+    const imaging_recipe *recipe = &editor->history.recipe;
+    const imaging_screen screen = {.wave_count = 1, .waves = {{0.3, 0.1}}};
+    imaging_recipe filter = {0}, found = {0};
+    assert_ok(
+        imaging_recipe_add_notch(&filter, (imaging_notch){.fx = 0.3, .fy = 0.1, .radius = 0.02}));
+    assert_ok(imaging_recipe_add_pass(&filter, (imaging_pass){.cutoff = 0.2}));
+    assert_ok(imaging_recipe_add_screen(&found, &screen, &filter));
+    assert_ok(editor_add_found(editor, &found));
+
+    assert_int_equal(editor_get_band(editor), BAND_ALL);
+    assert_ok(editor_set_band(editor, BAND_LOW));
+    assert_int_equal(recipe->pass_count, 2);
+    assert_ok(editor_set_band(editor, BAND_ALL));
+    drag(editor, (imaging_point){0.3, 0.1}, (imaging_point){0.35, 0.1});
+    assert_int_equal(recipe->pass_count, 1);
+    assert_int_equal(recipe->passes[0].screen, 1);
+    assert_int_equal(recipe->notches[0].screen, 1);
+
+    assert_ok(editor_add_found(editor, &found));
+    editor_filter_everywhere(editor);
+    assert_int_equal(editor_get_band(editor), BAND_LOW);
+    assert_ok(editor_add_found(editor, &found));
+    assert_true(imaging_recipe_equal(recipe, &found));
+    editor_remove_patterns(editor);
+    assert_true(imaging_recipe_is_empty(recipe));
+    imaging_recipe_free(&filter);
+    imaging_recipe_free(&found);
+}
+
 #define EDITOR_TEST(name) cmocka_unit_test_setup_teardown(name, setup, teardown)
 
 int main(void)
@@ -270,6 +302,7 @@ int main(void)
         EDITOR_TEST(a_stroke_is_one_step),
         EDITOR_TEST(cancelling_takes_back_a_drag),
         EDITOR_TEST(descreening_again_replaces_only_its_own),
+        EDITOR_TEST(a_screen_keeps_its_own_filter_through_edits),
         EDITOR_TEST(undo_and_redo_retrace_any_edits),
         EDITOR_TEST(an_edit_ends_redo_and_saving_is_remembered),
         EDITOR_TEST(the_oldest_steps_are_forgotten),

@@ -81,7 +81,8 @@ static void a_peak_stays_bright_and_in_place_when_shrunk(void **state)
 static void a_fine_screen_shrinks_to_plain_grey(void **state)
 {
     canvas on = {0};
-    const paint_request request = {.kind = PAINT_PICTURE, .channels = {0, -1}, .value = {0, 1}};
+    const paint_request request = {
+        .kind = PAINT_PICTURE, .channels = {0, -1}, .levels = {PAINT_AS_IT_IS, PAINT_AS_IT_IS}};
     float texel[4];
     painter_create(&on.painter, *state);
     for (int i = 0; i < SIDE * SIDE; i++)

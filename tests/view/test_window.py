@@ -13,6 +13,8 @@ import tempfile
 import unittest
 
 import numpy as np
+import tifffile
+from astropy.io import fits
 from PIL import Image
 
 from driver import PATIENCE, Display, Window, panes_in
@@ -90,6 +92,11 @@ class OnDisplay(Case):
         self.addCleanup(window.close)
         window.start()
         return window
+
+    def screenshot(self, *arguments, picture="wavy.png"):
+        result = self.run_program(VIEW, picture, "-v", "--screenshot", "shot.png", *arguments)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return self.pixels("shot.png"), panes_in(re.search(r"frame \d+:.*", result.stderr).group())
 
     def desktop(self, *words):
         self.assertEqual(self.run_program(DESKTOP, *words).returncode, 0)
@@ -173,7 +180,7 @@ class Editing(OnDisplay):
         (self.folder / "old.png").write_bytes(b"precious")
         window = self.open("wavy.png")
         window.keys("d")
-        window.expect("Found 1 peak")
+        window.expect("Removed 1 ")
         window.enter_path("ctrl+o", "cut.png")
         window.expect("cut.png: ")
         window.keys("Escape")
@@ -251,6 +258,69 @@ class Editing(OnDisplay):
                                    atol=1e-5)
 
 
+class Measurements(OnDisplay):
+    def test_a_hyperstack_is_stepped_through_and_saved_whole(self):
+        grey = photograph().mean(axis=2)
+        frame, plane, channel = np.ogrid[:2, :3, :5]
+        gains = 1000 * frame + 100 * plane + 10 * channel + 200
+        stack = np.uint16(gains[..., None, None] * grey)
+        stack[..., 20:24, 40:44] = 60000  # The high-pass takes its surroundings below zero.
+        tifffile.imwrite(self.folder / "cells.tif", stack, imagej=True, resolution=(4, 4),
+                         metadata={"axes": "TZCYX", "spacing": 0.5, "unit": "um"})
+        self.texfft("filter", "cells.tif", "wanted.tif", "--highpass", "0.1")
+        wanted = tifffile.imread(self.folder / "wanted.tif")
+
+        window = self.open("cells.tif", "--highpass", "0.1")
+        window.keys("Next", "shift+Next", "c", "c", "c", "c")
+        window.expect("slice 2 of 3, frame 2 of 2, channel 5 of 5")
+        window.expect(r"frame \d+:")
+        self.assertEqual(window.read_pixel("picture", 45, 21, (WIDTH, HEIGHT)),
+                         str(stack[1, 1, 4, 21, 45]))
+        self.assertLess(wanted[1, 1, 4, 21, 45], -1000)
+        self.assertAlmostEqual(float(window.read_pixel("result", 45, 21, (WIDTH, HEIGHT))),
+                               wanted[1, 1, 4, 21, 45], delta=1)
+        window.enter_path("ctrl+s", "saved.tif")
+        window.expect("Saved")
+        self.quit(window)
+        with tifffile.TiffFile(self.folder / "saved.tif") as saved:
+            np.testing.assert_array_equal(saved.asarray(), wanted)
+            self.assertEqual((saved.series[0].axes, saved.imagej_metadata["spacing"]),
+                             ("TZCYX", 0.5))
+
+    def test_gaps_are_shown_and_kept_with_the_rest_of_the_file(self):
+        sky = 1e9 + photograph().mean(axis=2)
+        sky[10:20, 30:50] = np.nan
+        table = fits.BinTableHDU.from_columns([fits.Column("flux", "E", array=[1, 2])])
+        fits.HDUList([fits.PrimaryHDU(sky, fits.Header({"OBJECT": "M 13"})), table]).writeto(
+            self.folder / "sky.fits")
+
+        for flags, result_has_gaps in [([], True), (["--fill-nan"], False)]:
+            shot, panes = self.screenshot("--lowpass", "0.2", *flags, picture="sky.fits")
+            for pane, has_gaps in [("picture", True), ("result", result_has_gaps)]:
+                width, height, x, y = panes[pane]
+                rows, columns = np.mgrid[:HEIGHT, :WIDTH] + 0.5
+                shown = shot[np.int32(y + rows * height / HEIGHT),
+                             np.int32(x + columns * width / WIDTH)]
+                np.testing.assert_array_equal(shown[..., 0] != shown[..., 1],
+                                              np.isnan(sky) & has_gaps)
+                known = np.isfinite(sky)
+                self.assertGreater(np.corrcoef(shown[known, 1], sky[known])[0, 1], 0.9)
+
+        window = self.open("sky.fits", "--lowpass", "0.2")
+        self.assertEqual(window.read_pixel("picture", 40, 15, (WIDTH, HEIGHT)), "missing")
+        self.assertAlmostEqual(float(window.read_pixel("picture", 5, 5, (WIDTH, HEIGHT))),
+                               sky[5, 5], delta=1e-4)
+        window.enter_path("ctrl+s", "saved.fits")
+        window.expect("Saved")
+        self.quit(window)
+        self.texfft("filter", "sky.fits", "wanted.fits", "--lowpass", "0.2", "--keep-nan")
+        with fits.open(self.folder / "saved.fits") as saved:
+            np.testing.assert_array_equal(saved[0].data, fits.getdata(self.folder / "wanted.fits"))
+            np.testing.assert_array_equal(np.isnan(saved[0].data), np.isnan(sky))
+            self.assertEqual((saved[0].header["OBJECT"], list(saved[1].data["flux"])),
+                             ("M 13", [1, 2]))
+
+
 class Looking(OnDisplay):
     def test_zoom_resize_stages_and_rest(self):
         window = self.open("wavy.png", "--switch-stage", "2,6")
@@ -313,11 +383,6 @@ class Looking(OnDisplay):
 
         self.assertGreater(words_over_result(), 0)
         self.assertEqual(words_over_result("--lowpass", "0.1"), 0)
-
-    def screenshot(self, *arguments):
-        result = self.run_program(VIEW, "wavy.png", "-v", "--screenshot", "shot.png", *arguments)
-        self.assertEqual(result.returncode, 0, result.stderr)
-        return self.pixels("shot.png"), panes_in(re.search(r"frame \d+:.*", result.stderr).group())
 
     def test_a_screenshot_shows_the_picture_and_its_result(self):
         self.texfft("filter", "wavy.png", "wanted.png", "--lowpass", "0.1")

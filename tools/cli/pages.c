@@ -133,9 +133,7 @@ texfft_status cli_map_planes(cli_session *session, cli_imaging *state, cli_job *
     io_picture *picture = &job->picture;
     TF_TRY(io_require_known_channels(picture));
     const size_t channels = picture->channels;
-    /* Three planes that --layout calls channels are how an array holds a colour picture. */
-    if (channels == 1 || picture->colour != IO_GREY || picture->alpha ||
-        (picture->metadata.from_array && channels == 3))
+    if (!common_has_separate_channels(picture))
         return map(session, state, job, like, 1, function);
 
     io_axes axes = io_picture_axes(picture);

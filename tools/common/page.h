@@ -1,7 +1,7 @@
 /* Hands a part of a picture from src/io to src/imaging, which do not know each other. */
 #pragma once
 
-#include "imaging/picture.h"
+#include "imaging/filter/recipe.h"
 #include "io/axes.h"
 
 _Static_assert((int)IMAGING_UINT8 == IO_UINT8 && (int)IMAGING_UINT16 == IO_UINT16 &&
@@ -40,4 +40,19 @@ static inline imaging_picture common_pages(const io_picture *picture, size_t fir
 static inline imaging_picture common_volume(const io_picture *picture, size_t volume)
 {
     return common_pages(picture, volume * io_slices(picture), io_slices(picture));
+}
+
+/* Whether its channels are pictures of their own, as a microscope's are, and not colours. Three
+ * planes that --layout calls channels are how an array holds a colour picture. */
+static inline bool common_has_separate_channels(const io_picture *picture)
+{
+    return picture->channels > 1 && picture->colour == IO_GREY && !picture->alpha &&
+           !(picture->metadata.from_array && picture->channels == 3);
+}
+
+/* Whether such channels must be filtered one by one. Smoothing takes three colours together. */
+static inline bool common_filters_apart(const io_picture *picture, const imaging_recipe *recipe)
+{
+    return (picture->channels == 3 && recipe->smoothing.level > 0) ||
+           picture->channels > IMAGING_MAX_CHANNELS;
 }

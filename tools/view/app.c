@@ -6,6 +6,7 @@
 #include "io/output.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,10 +49,31 @@ bool app_check(view_app *app, texfft_status status)
     return false;
 }
 
+io_read_options app_read_options(const view_app *app, io_warnings *warnings)
+{
+    io_read_options options = args_read_options(&app->options->shared, warnings);
+    options.keep_nan = !options.fill_nan;
+    return options;
+}
+
+static texfft_status read_mask(view_app *app, const char *path)
+{
+    const io_read_options reading = args_weights_options(&app->options->shared, NULL);
+    TF_TRY(io_picture_read(&app->mask, path, &reading));
+    if (app->mask.pages > 1)
+        return TF_FAIL(TEXFFT_ERROR_INVALID,
+                       "%s: a mask is one picture, but this is a stack of %zu", path,
+                       app->mask.pages);
+    const imaging_picture mask = common_page(&app->mask, 0);
+    size_t filled;
+    return imaging_fill_missing(&mask, &filled);
+}
+
 texfft_status app_configure(view_app *app, const view_options *options)
 {
     app->options = options;
     app->strength = 1;
+    app->fill_gaps = options->shared.fill_nan.given;
     app->engine = (imaging_desc){.engine = (texfft_engine)options->shared.engine.choice,
                                  .switch_stage = {VIEW_ALL_LOOKUP, VIEW_ALL_LOOKUP}};
     if (options->switch_stage.given)
@@ -72,20 +94,13 @@ texfft_status app_configure(view_app *app, const view_options *options)
     };
     app->input.pointer = INPUT_NOWHERE;
     TF_TRY(args_make_recipe(&options->shared, &app->start));
-    const io_read_options reading = args_read_options(&options->shared, NULL);
-    if (options->shared.mask.given)
-        TF_TRY(io_picture_read(&app->mask, options->shared.mask.text, &reading));
-    if (app->mask.pages > 1)
-        return TF_FAIL(TEXFFT_ERROR_INVALID,
-                       "%s: a mask is one picture, but this is a stack of %zu",
-                       options->shared.mask.text, app->mask.pages);
-    return TEXFFT_OK;
+    return options->shared.mask.given ? read_mask(app, options->shared.mask.text) : TEXFFT_OK;
 }
 
 static texfft_status open_first(view_app *app, const char *path, int page)
 {
     io_warnings warnings = {0};
-    const io_read_options reading = args_read_options(&app->options->shared, &warnings);
+    const io_read_options reading = app_read_options(app, &warnings);
     TF_TRY(document_open(&app->arriving, app->context, path, &reading));
     const size_t pages = app->arriving.picture.pages;
     if ((size_t)page >= pages)
@@ -163,18 +178,23 @@ void app_settle(view_app *app)
         app_log(app, "edit: %s", history_undo_name(history));
     /* Before its times are shown, the pipeline starts once more, with its shaders compiled. */
     const bool cold = app->display.tab == TAB_ENGINE && !app->pipeline.warm;
-    if (app->job == JOB_NONE && (app->page != app->live_page || !app_engine_is_live(app) || cold))
+    const bool moved = memcmp(&app->place, &app->live_place, sizeof app->place) != 0;
+    if (app->job == JOB_NONE && (moved || !app_engine_is_live(app) || cold))
         app->job = JOB_RESTART;
 }
 
 texfft_status app_load_butterflies(view_app *app)
 {
-    static const double whole[2] = {0, 1};
     if (app->butterflies.input)
         return TEXFFT_OK;
-    const imaging_picture page = common_page(&app->document.picture, (size_t)app->live_page);
-    return butterflies_load(&app->butterflies, app->context, &page,
-                            app->document.needs_stretch ? app->document.range : whole);
+    const view_range *range = &app->range;
+    const double shown[2] = {range->needs_stretch ? range->low : range->black,
+                             range->needs_stretch ? range->high : range->white};
+    imaging_picture plane;
+    TF_TRY(document_plane(&app->document, app->live_place, &plane));
+    const texfft_status status = butterflies_load(&app->butterflies, app->context, &plane, shown);
+    free(plane.data);
+    return status;
 }
 
 static texfft_status update_butterflies(view_app *app)
@@ -215,7 +235,7 @@ static void suggest_path(view_app *app, view_dialog dialog)
     const int stem = (int)(dot ? (size_t)(dot - name) : strlen(name));
     const bool writable = dot && !document->coils && io_check_format(source, NULL) == TEXFFT_OK;
     const bool plain =
-        document->coils || (document->picture.pages == 1 && document->picture.sample != IO_FLOAT32);
+        document->coils || (document->picture.pages == 1 && !document->picture.metadata.measured);
     char *typed = app->dialogs.typed;
     snprintf(app->dialogs.folder, VIEW_PATH_BYTES, "%.*s", (int)(name - source), source);
     if (dialog == DIALOG_OPEN)

@@ -94,10 +94,12 @@ typedef struct view_app {
 
     view_document document, arriving;
     view_editor editor;
-    bool keep_filter;    /* The next picture opens with this filter, instead of `start`. */
-    double strength;     /* Of descreening. */
-    int page, live_page; /* The one asked for, and the one in the pipeline. */
-    imaging_desc engine; /* As asked for. */
+    bool keep_filter; /* The next picture opens with this filter, instead of `start`. */
+    double strength;  /* Of descreening. */
+    bool fill_gaps;   /* Missing samples are filled in the result, instead of left missing. */
+    view_place place, live_place; /* The one asked for, and the one in the pipeline. */
+    view_range range;             /* Of the live place's channel. */
+    imaging_desc engine;          /* As asked for. */
     view_pipeline pipeline;
     view_butterflies butterflies;
     view_painter painter;
@@ -137,6 +139,9 @@ void app_update(view_app *app);
 
 /* Shows the library's message unless `status` is TEXFFT_OK, and returns whether it is. */
 bool app_check(view_app *app, texfft_status status);
+
+/* The flags' options. The window always opens a picture with gaps, so as to show them. */
+io_read_options app_read_options(const view_app *app, io_warnings *warnings);
 
 /* A line for --verbose, and a passing message in the window. */
 void app_log(const view_app *app, const char *format, ...) TF_PRINTF(2);

@@ -8,20 +8,41 @@
 #include <string.h>
 #include <strings.h>
 
-static texfft_status start_pipeline(view_app *app, const view_document *document, int page,
+static void name_place(const view_document *document, view_place place, tf_text *text)
+{
+    for (view_step step = 0; step < STEP_COUNT; step++) {
+        char name[80];
+        document_name_step(document, step, place.index[step], name, sizeof name);
+        if (step == STEP_PLANE || document_steps(document, step) > 1)
+            tf_text_printf(text, "%s, ", name);
+    }
+}
+
+static texfft_status start_pipeline(view_app *app, const view_document *document, view_place place,
                                     const imaging_recipe *recipe)
 {
-    const imaging_picture picture = common_page(&document->picture, (size_t)page);
-    const imaging_picture mask = app->mask.data ? common_page(&app->mask, 0) : picture;
-    TF_TRY(pipeline_start(&app->pipeline, app->context, &app->engine, &picture,
-                          app->mask.data ? &mask : NULL, recipe, &app->display.spectrum));
-    app->page = app->live_page = page;
+    imaging_picture plane;
+    TF_TRY(document_plane(document, place, &plane));
+    const imaging_picture mask = app->mask.data ? common_page(&app->mask, 0) : plane;
+    const texfft_status status =
+        pipeline_start(&app->pipeline, app->context, &app->engine, &plane,
+                       app->mask.data ? &mask : NULL, recipe, &app->display.spectrum);
+    free(plane.data);
+    TF_TRY(status);
+    if (document != &app->document ||
+        place.index[STEP_CHANNEL] != app->live_place.index[STEP_CHANNEL]) {
+        app->range = document_range(document, place);
+        app->display.stretch = app->range.needs_stretch;
+    }
+    app->place = app->live_place = place;
     butterflies_free(&app->butterflies);
 
-    char name[80];
-    document_name_page(document, (size_t)page, name, sizeof name);
+    tf_text name = {0};
+    name_place(document, place, &name);
     const bool compute = imaging_session_engine(app->pipeline.session) == TEXFFT_ENGINE_COMPUTE;
-    app_log(app, "%s, on the %s engine", name, compute ? "compute" : "fragment");
+    app_log(app, "%son the %s engine", name.data ? name.data : "",
+            compute ? "compute" : "fragment");
+    tf_text_free(&name);
     for (const char *line = app->pipeline.plans.data; line && *line;) {
         const size_t length = strcspn(line, "\n");
         app_log(app, "  %.*s", (int)length, line);
@@ -33,7 +54,8 @@ static texfft_status start_pipeline(view_app *app, const view_document *document
 texfft_status job_adopt(view_app *app, int page, bool keep_edits)
 {
     const imaging_recipe *recipe = keep_edits ? &app->editor.history.recipe : &app->start;
-    const texfft_status status = start_pipeline(app, &app->arriving, page, recipe);
+    const texfft_status status = start_pipeline(
+        app, &app->arriving, document_place_of(&app->arriving, (size_t)page), recipe);
     if (status != TEXFFT_OK)
         return TF_FAIL(status, "%s: %s", document_name(&app->arriving), texfft_last_error());
     document_close(&app->document);
@@ -43,7 +65,6 @@ texfft_status job_adopt(view_app *app, int page, bool keep_edits)
 
     view_display *display = &app->display;
     const io_picture *picture = &app->document.picture;
-    display->stretch = app->document.needs_stretch;
     display->picture_camera = display->spectrum_camera = CAMERA_FITTED;
     display->stage_camera = display->lookup_camera = CAMERA_FITTED;
     app_log(app, "opened %s: %zux%zu", document_name(&app->document), picture->width,
@@ -82,7 +103,7 @@ static texfft_status open_path(view_app *app)
     if (extension && strcasecmp(extension, ".json") == 0)
         return open_recipe(app, path);
     io_warnings warnings = {0};
-    const io_read_options reading = args_read_options(&app->options->shared, &warnings);
+    const io_read_options reading = app_read_options(app, &warnings);
     document_close(&app->arriving);
     TF_TRY(document_open(&app->arriving, app->context, path, &reading));
     app_add_warnings(app, &warnings);
@@ -108,15 +129,17 @@ static texfft_status save_result(view_app *app)
     const args_options *flags = &app->options->shared;
     const bool one_page = app->dialogs.one_page;
     const imaging_picture mask = app->mask.data ? common_page(&app->mask, 0) : (imaging_picture){0};
-    const document_filter filter = {.context = app->context,
-                                    .engine = (texfft_engine)flags->engine.choice,
-                                    .recipe = &app->editor.history.recipe,
-                                    .mask = mask.data ? &mask : NULL,
-                                    .first_page = one_page ? (size_t)app->live_page : 0,
-                                    .pages = one_page ? 1 : app->document.picture.pages};
+    const document_filter filter = {
+        .context = app->context,
+        .engine = (texfft_engine)flags->engine.choice,
+        .recipe = &app->editor.history.recipe,
+        .mask = mask.data ? &mask : NULL,
+        .first_page = one_page ? document_page(&app->document, app->live_place) : 0,
+        .pages = one_page ? 1 : app->document.picture.pages,
+        .fill_gaps = app->fill_gaps};
     io_warnings warnings = {0};
     const io_write_options writing = args_write_options(flags, &warnings);
-    TF_TRY(document_save(&app->document, &filter, app->dialogs.path, &writing));
+    TF_TRY(document_save(&app->document, &filter, app->dialogs.path, writing));
     app_notify(app, "Saved %s", app->dialogs.path);
     app_add_warnings(app, &warnings);
     return finish_saving(app);
@@ -126,33 +149,32 @@ static texfft_status save_recipe(view_app *app)
 {
     const char *path = app->dialogs.path;
     const args_value *mask = &app->options->shared.mask;
+    const char *gaps = app->fill_gaps ? " --fill-nan" : " --keep-nan";
     char *text;
     TF_TRY(imaging_recipe_format(&app->editor.history.recipe, &text));
     const texfft_status status = io_write_file(path, text, strlen(text));
     free(text);
     TF_TRY(status);
-    app_notify(app, "Saved %s\nTo use it:  texfft filter IN... --out-dir DIR --recipe %s%s%s", path,
-               path_name(path), mask->given ? " --mask " : "", mask->given ? mask->text : "");
+    app_notify(app, "Saved %s\nTo use it:  texfft filter IN... --out-dir DIR --recipe %s%s%s%s",
+               path, path_name(path), mask->given ? " --mask " : "", mask->given ? mask->text : "",
+               app->document.missing ? gaps : "");
     return finish_saving(app);
 }
 
 static texfft_status descreen(view_app *app)
 {
-    tf_text findings = {0};
-    const texfft_status status =
-        pipeline_descreen(&app->pipeline, &app->editor, app->strength, &findings);
-    if (findings.data)
-        app_notify(app, "%s", findings.data);
-    tf_text_free(&findings);
-    return status;
+    char findings[IMAGING_FINDINGS_TEXT];
+    TF_TRY(pipeline_descreen(&app->pipeline, &app->editor, app->strength, findings));
+    app_notify(app, "%s.", findings);
+    return TEXFFT_OK;
 }
 
 static texfft_status restart(view_app *app)
 {
     const bool warm = app_engine_is_live(app);
     const texfft_status status =
-        start_pipeline(app, &app->document, app->page, &app->editor.history.recipe);
-    app->page = app->live_page;
+        start_pipeline(app, &app->document, app->place, &app->editor.history.recipe);
+    app->place = app->live_place;
     app->engine = app->pipeline.desc;
     app->pipeline.warm = warm;
     return status;

@@ -100,6 +100,9 @@ static void log_frame(const view_loop *loop)
             loop->frames, app->size.x, app->size.y, at[0].width, at[0].height, at[0].x, at[0].y,
             at[1].width, at[1].height, at[1].x, at[1].y, at[2].width, at[2].height, at[2].x,
             at[2].y);
+    const view_readout *readout = &app->panes.readout;
+    for (int i = 0; i < readout->count; i++)
+        app_log(app, "  %s: %s", readout->field[i].name, readout->field[i].value);
 }
 
 static void present(view_loop *loop)

@@ -11,6 +11,7 @@ view_parts_dep = declare_dependency(
     'state/history.c',
     'state/input.c',
     'state/listing.c',
+    'state/plane.c',
     'state/readout.c',
     'state/sample.c',
     embed.process(

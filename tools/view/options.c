@@ -73,6 +73,8 @@ static bool check(void *values, args_result *result)
          options->width > MOST_SIDE || options->height > MOST_SIDE))
         return args_fail(result, "--size takes a size such as 1280x800, up to %d a side, not '%s'",
                          MOST_SIDE, options->size.text);
+    if (!args_check_read_flags(&options->shared, result))
+        return false;
     if (options->switch_stage.given && options->switch_stage.count != 2)
         return args_fail(result, "--switch-stage takes two stages, as X,Y");
     if (options->switch_stage.given && options->shared.engine.choice == TEXFFT_ENGINE_COMPUTE)

@@ -286,7 +286,7 @@ void imaging_recipe_clear_strokes(imaging_recipe *recipe)
 imaging_pass *imaging_recipe_find_pass(imaging_recipe *recipe, imaging_pass_kind kind)
 {
     for (size_t i = 0; i < recipe->pass_count; i++)
-        if (recipe->passes[i].kind == kind)
+        if (recipe->passes[i].kind == kind && !recipe->passes[i].screen)
             return &recipe->passes[i];
     return NULL;
 }

@@ -199,7 +199,7 @@ void imaging_recipe_everywhere(imaging_recipe *recipe);
  * screen zero what follows the patterns. On failure it is zeroed. */
 texfft_status imaging_recipe_part(imaging_recipe *part, const imaging_recipe *recipe, int screen);
 
-/* The first pass of that kind, or null. */
+/* The first pass of that kind that acts everywhere, or null. */
 imaging_pass *imaging_recipe_find_pass(imaging_recipe *recipe, imaging_pass_kind kind);
 
 /* Adds all of `other`'s gains, and the flags that it sets. The edge mode stays. On failure nothing

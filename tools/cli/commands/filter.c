@@ -46,9 +46,7 @@ static texfft_status process(cli_session *session, void *memory, cli_job *job)
     cli_imaging *state = memory;
     const imaging_recipe *recipe = &state->recipe;
     job->unchanged = imaging_recipe_is_empty(recipe) && !state->companion.data;
-    /* Smoothing takes three colours together. */
-    const size_t channels = job->picture.channels;
-    if ((channels == 3 && recipe->smoothing.level > 0) || channels > IMAGING_MAX_CHANNELS)
+    if (common_filters_apart(&job->picture, recipe))
         TF_TRY(cli_map_planes(session, state, job, NULL, filter_page));
     else
         TF_TRY(cli_map_pages(session, state, job, NULL, filter_page));

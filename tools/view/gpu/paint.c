@@ -42,6 +42,16 @@ void painter_destroy(view_painter *painter)
     *painter = (view_painter){0};
 }
 
+paint_levels paint_levels_of(const imaging_units *units, double black, double white)
+{
+    paint_levels levels;
+    for (int i = 0; i < 4; i++) {
+        levels.gain[i] = (GLfloat)(units->scale / (white - black));
+        levels.bias[i] = (GLfloat)((units->offset[i] - black) / (white - black));
+    }
+    return levels;
+}
+
 void paint_place(paint_request *request, view_rect pane, view_rect content)
 {
     request->size[0] = (GLint)pane.width;
@@ -93,16 +103,19 @@ static void draw(const view_painter *painter, const paint_request *request)
 {
     const tf_gl *gl = &painter->device->gl;
     const GLuint program = painter->programs[request->kind];
-    const GLuint textures[] = {request->first, request->second};
+    static const char *const samplers[] = {"first", "second", "third"};
+    const GLuint textures[] = {request->first, request->second,
+                               request->third ? request->third : request->first};
     gl->UseProgram(program);
-    for (GLuint unit = 0; unit < 2; unit++) {
+    for (GLuint unit = 0; unit < 3; unit++) {
         gl->ActiveTexture(GL_TEXTURE0 + unit);
         gl->BindTexture(GL_TEXTURE_2D, textures[unit]);
         gl->BindSampler(unit, painter->device->nearest_sampler);
-        gl->Uniform1i(gl->GetUniformLocation(program, unit ? "second" : "first"), (GLint)unit);
+        gl->Uniform1i(gl->GetUniformLocation(program, samplers[unit]), (GLint)unit);
     }
     gl->Uniform4fv(gl->GetUniformLocation(program, "place"), 1, request->place);
     gl->Uniform4fv(gl->GetUniformLocation(program, "value"), 1, request->value);
+    gl->Uniform4fv(gl->GetUniformLocation(program, "levels"), 4, (const GLfloat *)request->levels);
     gl->Uniform2iv(gl->GetUniformLocation(program, "channels"), 1, request->channels);
     gl->Uniform1i(gl->GetUniformLocation(program, "mode"), request->mode);
     gl->Uniform1i(gl->GetUniformLocation(program, "palette"), request->palette);

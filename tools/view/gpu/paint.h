@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/device.h"
+#include "imaging/values.h"
 #include "state/geometry.h"
 
 /* Each is a file in shaders/view, which says what a request's fields mean to it. */
@@ -16,15 +17,26 @@ typedef enum paint_kind {
 typedef enum paint_comparison { PAINT_AFTER, PAINT_SPLIT, PAINT_REMOVED } paint_comparison;
 typedef enum paint_palette { PAINT_GLOW, PAINT_GREY, PAINT_DIVERGING, PAINT_CYCLIC } paint_palette;
 
+/* From a texture's samples to levels, where black is 0 and white is 1. */
+typedef struct paint_levels {
+    GLfloat gain[4], bias[4];
+} paint_levels;
+
+#define PAINT_AS_IT_IS ((paint_levels){.gain = {1, 1, 1, 1}})
+
+/* For a texture in these units, with the values that are to be black and white. */
+paint_levels paint_levels_of(const imaging_units *units, double black, double white);
+
 /* Requests are compared by their bytes, so all fields are of one size and leave no padding. */
 typedef struct paint_request {
     paint_kind kind;
-    GLuint first, second;
+    GLuint first, second, third;
     unsigned revision; /* Must change when the textures' contents do. */
     GLint size[2];     /* Of the pane. */
     GLfloat place[4];
     GLint mode, palette, channels[2];
     GLfloat value[4];
+    paint_levels levels[2]; /* Of the first texture and the second. */
 } paint_request;
 
 typedef struct view_painter {

@@ -1,7 +1,7 @@
 /* Keeps a session in step with the recipe. */
 #include "gpu/pipeline.h"
 
-#include <math.h>
+#include <ctype.h>
 
 static texfft_status apply(view_pipeline *pipeline, const imaging_recipe *recipe)
 {
@@ -62,7 +62,7 @@ texfft_status pipeline_update(view_pipeline *pipeline, const imaging_recipe *rec
 }
 
 texfft_status pipeline_descreen(view_pipeline *pipeline, view_editor *editor, double strength,
-                                tf_text *words)
+                                char words[IMAGING_FINDINGS_TEXT])
 {
     imaging_recipe found;
     imaging_findings findings;
@@ -70,13 +70,8 @@ texfft_status pipeline_descreen(view_pipeline *pipeline, view_editor *editor, do
     const texfft_status status = editor_add_found(editor, &found);
     imaging_recipe_free(&found);
     TF_TRY(status);
-    if (findings.peaks == 0)
-        tf_text_add(words, "Found no periodic pattern.");
-    else
-        tf_text_printf(words, "Found %zu peak%s%s, the strongest with a period of %.2fpx",
-                       findings.peaks, findings.peaks == 1 ? "" : "s",
-                       findings.halftone ? " of a halftone" : "",
-                       1 / hypot(findings.strongest.fx, findings.strongest.fy));
+    imaging_findings_text(&findings, "a Strength of ", words);
+    words[0] = (char)toupper((unsigned char)words[0]);
     return TEXFFT_OK;
 }
 

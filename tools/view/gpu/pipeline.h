@@ -36,7 +36,7 @@ texfft_status pipeline_update(view_pipeline *pipeline, const imaging_recipe *rec
 
 /* Adds to the editor's recipe what descreening finds, and says what that was. */
 texfft_status pipeline_descreen(view_pipeline *pipeline, view_editor *editor, double strength,
-                                tf_text *words);
+                                char words[IMAGING_FINDINGS_TEXT]);
 
 /* Whether new times have arrived. It never waits. */
 bool pipeline_collect_times(view_pipeline *pipeline);

@@ -114,7 +114,10 @@ texfft_status editor_drag(view_editor *editor, imaging_point at, double reach)
             (imaging_point){notch->fx + held.side * step.fx, notch->fy + held.side * step.fy});
         /* Off its wave, a steady notch has nothing to fit, so it needs a width of its own. */
         const double least = notch->steady ? editor->notch_radius : 0;
-        *notch = (imaging_notch){.fx = to.fx, .fy = to.fy, .radius = fmax(notch->radius, least)};
+        *notch = (imaging_notch){.fx = to.fx,
+                                 .fy = to.fy,
+                                 .radius = fmax(notch->radius, least),
+                                 .screen = notch->screen};
         break;
     }
     case PART_RIM:
@@ -213,9 +216,12 @@ void editor_set_radius(view_editor *editor, double radius)
         notch->radius = radius;
 }
 
-static editor_band band_of(imaging_pass_kind kind)
+/* A screen's pass is no part of the band. */
+static editor_band band_of(const imaging_pass *pass)
 {
-    return kind == IMAGING_LOWPASS ? BAND_LOW : BAND_HIGH;
+    if (pass->screen)
+        return BAND_ALL;
+    return pass->kind == IMAGING_LOWPASS ? BAND_LOW : BAND_HIGH;
 }
 
 editor_band editor_get_band(const view_editor *editor)
@@ -223,7 +229,7 @@ editor_band editor_get_band(const view_editor *editor)
     const imaging_recipe *recipe = &editor->history.recipe;
     unsigned band = BAND_ALL;
     for (size_t i = 0; i < recipe->pass_count; i++)
-        band |= band_of(recipe->passes[i].kind);
+        band |= band_of(&recipe->passes[i]);
     return (editor_band)band;
 }
 
@@ -232,7 +238,7 @@ texfft_status editor_set_band(view_editor *editor, editor_band band)
     imaging_recipe *recipe = &editor->history.recipe;
     editor_release(editor);
     for (size_t i = recipe->pass_count; i-- > 0;)
-        if (!(band & band_of(recipe->passes[i].kind)))
+        if (band_of(&recipe->passes[i]) & ~band)
             imaging_recipe_remove_pass(recipe, i);
 
     const imaging_pass *low = imaging_recipe_find_pass(recipe, IMAGING_LOWPASS);
@@ -287,6 +293,19 @@ texfft_status editor_add_found(view_editor *editor, const imaging_recipe *found)
     TF_TRY(status);
     imaging_recipe_free(&editor->found);
     return imaging_recipe_copy(&editor->found, found);
+}
+
+void editor_remove_patterns(view_editor *editor)
+{
+    let_go(editor);
+    imaging_recipe_remove_patterns(&editor->history.recipe);
+}
+
+void editor_filter_everywhere(view_editor *editor)
+{
+    let_go(editor);
+    imaging_recipe_everywhere(&editor->history.recipe);
+    imaging_recipe_everywhere(&editor->found);
 }
 
 texfft_status editor_replace(view_editor *editor, const imaging_recipe *recipe)

@@ -64,12 +64,18 @@ void editor_remove_selected(view_editor *editor);
 double editor_radius(view_editor *editor);
 void editor_set_radius(view_editor *editor, double radius);
 
-/* Passes that stay keep their settings, and a new one leaves a band open beside them. */
+/* The passes that act everywhere. Those that stay keep their settings, and a new one leaves a band
+ * open beside them. */
 editor_band editor_get_band(const view_editor *editor);
 texfft_status editor_set_band(view_editor *editor, editor_band band);
 
 /* Adds what descreening found, in place of what it found before and has not been edited since. */
 texfft_status editor_add_found(view_editor *editor, const imaging_recipe *found);
+
+/* Screens, bands and lines are followed across the picture. These take them out, or make the
+ * screens' filters act on all of it. */
+void editor_remove_patterns(view_editor *editor);
+void editor_filter_everywhere(view_editor *editor);
 
 /* Replaces the whole recipe, as a step that can be undone. */
 texfft_status editor_replace(view_editor *editor, const imaging_recipe *recipe);

@@ -85,6 +85,8 @@ texfft_status history_redo(view_history *history)
 /* Names a step by what it changed, so that no edit needs a label of its own. */
 static const char *name_change(const imaging_recipe *before, const imaging_recipe *after)
 {
+    if (imaging_recipe_has_patterns(after) != imaging_recipe_has_patterns(before))
+        return "change the patterns";
     if (after->notch_count > before->notch_count)
         return after->notch_count == before->notch_count + 1 ? "add a notch" : "add notches";
     if (after->stroke_count > before->stroke_count)

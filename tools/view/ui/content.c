@@ -2,8 +2,6 @@
 #include "math/integer.h"
 #include "ui/screen.h"
 
-#include <stdio.h>
-
 static paint_palette choose_palette(const view_display *display, imaging_show show)
 {
     if (display->grey)
@@ -13,20 +11,51 @@ static paint_palette choose_palette(const view_display *display, imaging_show sh
     return show == IMAGING_SHOW_REAL || show == IMAGING_SHOW_IMAG ? PAINT_DIVERGING : PAINT_GLOW;
 }
 
+/* The channel shown, or the first of all. */
+static size_t first_channel(const view_app *app)
+{
+    const int channel = document_channel(&app->document, app->live_place);
+    return channel == PLANE_ALL_COLOURS ? 0 : (size_t)channel;
+}
+
+/* The plane in the pipeline has these channels, and then any opacity. */
+static size_t colours_shown(const view_app *app)
+{
+    const imaging_picture page = common_page(&app->document.picture, 0);
+    const bool all = document_channel(&app->document, app->live_place) == PLANE_ALL_COLOURS;
+    return all ? imaging_colours(&page) : 1;
+}
+
+/* Without its mean a stretched picture would be black, so it is shown about mid-grey. */
+static paint_levels levels_of(const view_app *app, bool result)
+{
+    const view_range *range = &app->range;
+    const imaging_units units = imaging_session_units(app->pipeline.session, result);
+    if (!app->display.stretch)
+        return paint_levels_of(&units, range->black, range->white);
+    const double middle =
+        result && app->pipeline.applied.drop_mean ? range->low / 2 + range->high / 2 : 0;
+    return paint_levels_of(&units, range->low - middle, range->high - middle);
+}
+
 static paint_request request_picture(const view_app *app, view_pane pane)
 {
     const view_display *display = &app->display;
     const io_picture *picture = &app->document.picture;
-    const bool result = pane == PANE_RESULT, has_alpha = picture->alpha && picture->channels <= 4;
+    const size_t colours = colours_shown(app);
+    const bool result = pane == PANE_RESULT;
     paint_request request = {
         .kind = PAINT_PICTURE,
         .first = app->pipeline.picture,
         .second = result ? app->pipeline.result : app->pipeline.picture,
+        .third = imaging_session_gaps(app->pipeline.session),
         .revision = result ? app->pipeline.revision : app->pipeline.started,
-        .channels = {(GLint)picture->colour, has_alpha ? (GLint)picture->channels - 1 : -1},
-        .value = {display->stretch ? (GLfloat)app->document.range[0] : 0,
-                  display->stretch ? (GLfloat)app->document.range[1] : 1},
+        .channels = {colours > 1 ? (GLint)picture->colour : IO_GREY,
+                     picture->alpha && colours < 4 ? (GLint)colours : -1},
+        .levels = {levels_of(app, false), levels_of(app, result)},
     };
+    request.value[0] = request.third != 0;
+    request.value[1] = request.third != 0 && !(result && app->fill_gaps);
     if (result) {
         request.mode = (GLint)display->comparison;
         request.value[2] = (GLfloat)round(display->split * app->panes.rect[pane].width);
@@ -66,7 +95,7 @@ static paint_request request_stage(const view_app *app, view_pane pane)
                                .second = butterflies->input,
                                .revision = butterflies->revision,
                                .channels = {IO_GREY, -1},
-                               .value = {0, 1}};
+                               .levels = {PAINT_AS_IT_IS, PAINT_AS_IT_IS}};
     if (pane == PANE_SPECTRUM)
         return (paint_request){
             .kind = PAINT_STAGE,
@@ -102,23 +131,33 @@ bool content_paint(view_app *app)
     return changed;
 }
 
-/* Integer samples are shown as the file stores them. */
-static void read_pixel(view_app *app, view_point at, GLuint texture)
+/* Values are in the file's units, and a photograph's are the integers that it stores. */
+static void read_pixel(view_app *app, view_point at, bool result)
 {
-    const io_picture *picture = &app->document.picture;
-    const int x = (int)(at.x * (double)picture->width), y = (int)(at.y * (double)picture->height);
-    const double full = picture->sample == IO_UINT8 ? UINT8_MAX : UINT16_MAX;
+    const view_document *document = &app->document;
+    const imaging_picture page =
+        common_page(&document->picture, document_page(document, app->live_place));
+    const size_t x = (size_t)(at.x * (double)page.width), y = (size_t)(at.y * (double)page.height);
+    const size_t colours = colours_shown(app);
+    const imaging_units units = imaging_session_units(app->pipeline.session, result);
+    const bool photograph = !page.counts && page.sample <= IMAGING_UINT16;
     float texel[4] = {0};
-    char text[80] = "";
-    painter_read(&app->painter, texture, x, y, texel);
-    for (size_t i = 0, length = 0; i < tf_min(picture->channels, 4); i++) {
-        const double value = picture->sample == IO_FLOAT32 ? texel[i] : round(full * texel[i]);
-        length +=
-            (size_t)snprintf(text + length, sizeof text - length, "%s%.5g", i ? ", " : "", value);
+    if (result)
+        painter_read(&app->painter, app->pipeline.result, (int)x, (int)y, texel);
+
+    double values[4];
+    const size_t count = tf_min(colours + page.channels - imaging_colours(&page), 4);
+    for (size_t i = 0; i < count; i++) {
+        const size_t channel = i < colours ? first_channel(app) + i : page.channels - 1;
+        values[i] = imaging_value_at(&page, (y * page.width + x) * page.channels + channel);
+        if (result && (app->fill_gaps || isfinite(values[i])))
+            values[i] = i < colours ? units.offset[i] + units.scale * texel[i] : texel[i];
+        if (photograph)
+            values[i] = round(values[i] * (page.sample == IMAGING_UINT8 ? UINT8_MAX : UINT16_MAX));
     }
-    readout_add(&app->panes.readout, "x,y", "%d,%d", x, y);
-    readout_add(&app->panes.readout, texture == app->pipeline.result ? "result" : "value", "%s",
-                text);
+    readout_add(&app->panes.readout, "x,y", "%zu,%zu", x, y);
+    readout_add_values(&app->panes.readout, result ? "result" : "value", values, count,
+                       photograph ? 1 : app->range.high - app->range.low);
 }
 
 static void read_entry(view_app *app, int output, int row, float entry[4])
@@ -179,5 +218,5 @@ void content_read(view_app *app)
             imaging_session_probe(app->pipeline.session, panes_frequency(app, app->input.pointer)),
             app->display.spectrum.show);
     else if (pane != PANE_SPECTRUM && app->pipeline.result)
-        read_pixel(app, at, pane == PANE_RESULT ? app->pipeline.result : app->pipeline.picture);
+        read_pixel(app, at, pane == PANE_RESULT);
 }

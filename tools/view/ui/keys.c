@@ -99,11 +99,27 @@ static void toggle_keeping(view_app *app, int unused)
                                      : "The next picture will start afresh.");
 }
 
-void keys_turn_page(view_app *app, int direction)
+void keys_move(view_app *app, view_step step, int direction)
 {
-    const int page = app->page + direction;
-    if (page >= 0 && (size_t)page < app->document.picture.pages)
-        app->page = page;
+    const int index = app->place.index[step] + direction;
+    if (index >= 0 && index < document_steps(&app->document, step))
+        app->place.index[step] = index;
+}
+
+static void turn_plane(view_app *app, int direction)
+{
+    keys_move(app, STEP_PLANE, direction);
+}
+
+static void turn_frame(view_app *app, int direction)
+{
+    keys_move(app, STEP_FRAME, direction);
+}
+
+static void cycle_channel(view_app *app, int step)
+{
+    int *index = &app->place.index[STEP_CHANNEL];
+    *index = (*index + step) % document_steps(&app->document, STEP_CHANNEL);
 }
 
 void keys_step(view_app *app, int direction)
@@ -136,6 +152,7 @@ void keys_use_engine(view_app *app, int engine)
 
 #define CONTROL(code) INPUT_KEY, code, INPUT_CONTROL
 #define CONTROL_SHIFT(code) INPUT_KEY, code, INPUT_CONTROL | INPUT_SHIFT
+#define SHIFT(code) INPUT_KEY, code, INPUT_SHIFT
 #define KEY(code) INPUT_KEY, code, 0
 #define TYPED(character) INPUT_CHARACTER, character, 0
 #define MOUSE INPUT_NONE, 0, 0, 0, NULL
@@ -176,8 +193,11 @@ const key_binding key_bindings[] = {
     {NULL, NULL, TYPED('2'), PAINT_SPLIT, compare},
     {NULL, NULL, TYPED('3'), PAINT_REMOVED, compare},
     {"M", "Next view of the spectrum", TYPED('m'), 1, cycle_spectrum},
-    {"PgUp, PgDn", "Previous, next page", KEY(GLFW_KEY_PAGE_UP), -1, keys_turn_page},
-    {NULL, NULL, KEY(GLFW_KEY_PAGE_DOWN), 1, keys_turn_page},
+    {"PgUp, PgDn", "Previous, next page or slice", KEY(GLFW_KEY_PAGE_UP), -1, turn_plane},
+    {NULL, NULL, KEY(GLFW_KEY_PAGE_DOWN), 1, turn_plane},
+    {"With Shift", "Previous, next frame", SHIFT(GLFW_KEY_PAGE_UP), -1, turn_frame},
+    {NULL, NULL, SHIFT(GLFW_KEY_PAGE_DOWN), 1, turn_frame},
+    {"C", "Next channel", TYPED('c'), 1, cycle_channel},
     {"G", "The other engine", TYPED('g'), TEXFFT_ENGINE_AUTO, keys_use_engine},
     {"T", "Butterfly stages on or off", TYPED('t'), 0, keys_step},
     {"←, →", "Previous, next stage", KEY(GLFW_KEY_LEFT), -1, keys_step},

@@ -20,6 +20,6 @@ void keys_handle(view_app *app);
 
 /* What some keys share with buttons. A direction is -1 or 1. */
 void keys_travel(view_app *app, int direction); /* Undo and redo. */
-void keys_turn_page(view_app *app, int direction);
+void keys_move(view_app *app, view_step step, int direction);
 void keys_step(view_app *app, int direction);
 void keys_use_engine(view_app *app, int engine);

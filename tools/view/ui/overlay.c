@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 static const ui_colour notch_colour = 0x62E6FFFF, ring_colour = 0x9DF58CFF;
+static const ui_colour local_colour = 0xFFC857FF;
 static const ui_colour picked_colour = 0xFFFFFFFF, shadow_colour = 0x00000090;
 
 /* A dark edge keeps it visible on any part of the colour map. */
@@ -90,12 +91,32 @@ static void draw_ring(const view_app *app, const imaging_pass *pass, bool picked
     const bool low = pass->kind == IMAGING_LOWPASS;
     const view_point centre = panes_point(app, (imaging_point){0});
     const double radius = pass->cutoff * app->panes.content[PANE_SPECTRUM].width;
-    const ui_colour colour = picked ? picked_colour : ring_colour;
+    const ui_colour colour = picked ? picked_colour : (pass->screen ? local_colour : ring_colour);
     outline(app, centre, radius, colour);
     char text[48];
-    snprintf(text, sizeof text, "%s-pass %.3g", low ? "low" : "high", pass->cutoff);
+    const int lead = pass->screen ? snprintf(text, sizeof text, "screen %d: ", pass->screen) : 0;
+    snprintf(text + lead, sizeof text - (size_t)lead, "%s-pass %.3g", low ? "low" : "high",
+             pass->cutoff);
     const double y = low ? centre.y - radius - scaled(app, 26) : centre.y + radius + scaled(app, 6);
     tag(app, (view_point){centre.x, y}, 0.5, colour, text);
+}
+
+static void mark_pattern(const view_app *app, imaging_point at, double radius, const char *name)
+{
+    const view_point centre = panes_point(app, at);
+    const double below = fmax(radius * app->panes.content[PANE_SPECTRUM].width, scaled(app, 6));
+    outline_pair(app, at, radius, local_colour, false);
+    tag(app, (view_point){centre.x, centre.y + below + scaled(app, 4)}, 0.5, local_colour, name);
+}
+
+static void draw_patterns(const view_app *app, const imaging_patterns *patterns)
+{
+    for (const imaging_band *band = patterns->bands; band < patterns->bands + patterns->band_count;
+         band++)
+        mark_pattern(app, (imaging_point){band->fx, band->fy}, band->spread, "band");
+    for (const imaging_lines *lines = patterns->lines;
+         lines < patterns->lines + patterns->line_count; lines++)
+        mark_pattern(app, (imaging_point){lines->fx, lines->fy}, 0, "lines");
 }
 
 static void draw_spectrum(view_app *app)
@@ -114,14 +135,16 @@ static void draw_spectrum(view_app *app)
 
     draw_scales(app);
     ui_begin_clip(panes->content[PANE_SPECTRUM]);
+    draw_patterns(app, &recipe->patterns);
     for (size_t i = 0; i < recipe->pass_count; i++)
         draw_ring(app, &recipe->passes[i], grip.part == PART_RING && grip.index == i);
     for (size_t i = 0; i < recipe->notch_count; i++) {
         const imaging_notch *notch = &recipe->notches[i];
         const bool gripped = (grip.part == PART_NOTCH || grip.part == PART_RIM) && grip.index == i;
         const bool picked = gripped || notch == editor_selected(editor);
+        const ui_colour colour = notch->screen ? local_colour : notch_colour;
         outline_pair(app, (imaging_point){notch->fx, notch->fy}, notch->radius,
-                     picked ? picked_colour : notch_colour, !picked && recipe->notch_count > CROWD);
+                     picked ? picked_colour : colour, !picked && recipe->notch_count > CROWD);
     }
     /* Where a click would act. */
     if (pointing && grip.part == PART_STROKE)

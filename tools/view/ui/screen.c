@@ -29,22 +29,6 @@ static void dialog_button(view_app *app, const char *label, view_dialog dialog, 
     ui_beside(scaled(app, 2));
 }
 
-static void page_controls(view_app *app)
-{
-    char name[80];
-    document_name_page(&app->document, (size_t)app->page, name, sizeof name);
-    if (ui_button("←", scaled(app, 26), UI_NORMAL))
-        keys_turn_page(app, -1);
-    ui_tooltip("The previous page  (PgUp)");
-    ui_beside(scaled(app, 2));
-    const double width = fmin(scaled(app, 220), ui_free_width() - scaled(app, 96));
-    ui_integer_slider("##page", width, &app->page, 0, (int)app->document.picture.pages - 1, name);
-    ui_beside(scaled(app, 2));
-    if (ui_button("→", scaled(app, 26), UI_NORMAL))
-        keys_turn_page(app, 1);
-    ui_tooltip("The next page  (PgDn)");
-}
-
 static void show_toolbar(view_app *app, view_rect rect)
 {
     ui_begin_panel("toolbar", rect, (view_point){scaled(app, 6), scaled(app, 7)}, UI_PANEL, false);
@@ -60,16 +44,37 @@ static void show_toolbar(view_app *app, view_rect rect)
     travel_button(app, -1);
     travel_button(app, 1);
     ui_beside(scaled(app, 18));
-    if (app->document.picture.pages > 1) {
-        page_controls(app);
-        ui_beside(scaled(app, 18));
-    }
     const char *name = document_name(&app->document);
     const bool unsaved = history_is_unsaved(&app->editor.history);
     if (ui_measure(name).x + scaled(app, 140) < ui_free_width())
         ui_label(UI_FAINT, "%s%s", name, unsaved ? "  ·  edited" : "");
     ui_beside_at(rect.width - scaled(app, 60));
     dialog_button(app, "Keys", DIALOG_KEYS, "List the keys  (F1)");
+    ui_end_panel();
+}
+
+/* A photograph's colours alone do not call for the bar. The Display tab has them. */
+static bool is_stack(const view_app *app)
+{
+    const view_document *document = &app->document;
+    return document->picture.pages > 1 ||
+           (document_steps(document, STEP_CHANNEL) > 1 &&
+            document_channel(document, app->live_place) != PLANE_ALL_COLOURS);
+}
+
+static void show_steppers(view_app *app, view_rect rect)
+{
+    const double margin = scaled(app, 8), gap = scaled(app, 14);
+    int count = 0;
+    for (view_step step = 0; step < STEP_COUNT; step++)
+        count += document_steps(&app->document, step) > 1;
+    ui_begin_panel("steppers", rect, (view_point){margin, scaled(app, 6)}, UI_PANEL, false);
+    for (view_step step = 0; step < STEP_COUNT; step++) {
+        if (document_steps(&app->document, step) == 1)
+            continue;
+        widget_stepper(app, step, floor((rect.width - 2 * margin + gap) / count - gap));
+        ui_beside(gap);
+    }
     ui_end_panel();
 }
 
@@ -85,20 +90,34 @@ static const char *hint(const view_app *app)
                                  : for_tool[app->editor.tool];
 }
 
+/* As the file stores them. */
+static void describe_samples(const io_picture *picture, char *text, size_t capacity)
+{
+    static const char *const colours[] = {"", " RGB", " CMYK"};
+    const io_metadata *file = &picture->metadata;
+    const int bits = file->bits ? file->bits : 8 * (int)io_sample_bytes(picture->sample);
+    const char *type = file->is_signed ? " signed" : "";
+    if (file->floating || !file->bits)
+        type = " float";
+    else if (file->measured && !file->is_signed)
+        type = " counts";
+    snprintf(text, capacity, "%d-bit%s%s%s", bits, type,
+             picture->colour == IO_GREY && !type[0] ? " grey" : colours[picture->colour],
+             picture->alpha ? " + alpha" : "");
+}
+
 static void describe_work(const view_app *app, char *text, size_t capacity)
 {
-    static const char *const colours[] = {"grey", "RGB", "CMYK"};
-    static const char *const depths[] = {"8-bit", "16-bit", "float", "double"};
     const io_picture *picture = &app->document.picture;
     const imaging_times *times = &app->pipeline.times;
     const bool compute = imaging_session_engine(app->pipeline.session) == TEXFFT_ENGINE_COMPUTE;
-    char time[24], edit[48] = "";
+    char samples[48], time[24], edit[48] = "";
+    describe_samples(picture, samples, sizeof samples);
     if (app->pipeline.warm || app->pipeline.edits > 1)
         snprintf(edit, sizeof edit, ", %s an edit",
                  widget_time(time, times->mask + times->inverse));
-    snprintf(text, capacity, "%zu × %zu  %s %s%s   ·   %s engine%s%s", picture->width,
-             picture->height, depths[picture->sample], colours[picture->colour],
-             picture->alpha ? " + alpha" : "", compute ? "compute" : "fragment",
+    snprintf(text, capacity, "%zu × %zu  %s   ·   %s engine%s%s", picture->width, picture->height,
+             samples, compute ? "compute" : "fragment",
              texfft_context_device(app->context)->software ? " in software" : "", edit);
 }
 
@@ -143,12 +162,15 @@ void screen_frame(view_app *app, double seconds, bool resting)
     const bool alone = app->display.enlarged && app->display.enlarged_pane != PANE_SPECTRUM;
     const double side = alone ? 0 : scaled(app, 276);
     const double height = fmax(size.y - top - bottom, 1);
-    const view_rect area = {side, top, fmax(size.x - side, 1), height};
+    const double steppers = is_stack(app) ? scaled(app, 34) : 0;
+    const view_rect area = {side, top, fmax(size.x - side, 1), fmax(height - steppers, 1)};
     ui_begin_frame(&app->input, size, seconds, resting);
     show_toolbar(app, (view_rect){0, 0, size.x, top});
     if (!alone)
         sidebar_show(app, (view_rect){0, top, side, height});
     const ui_cursor cursor = panes_show(app, area);
+    if (steppers > 0)
+        show_steppers(app, (view_rect){side, top + area.height, area.width, steppers});
     show_status(app, (view_rect){0, top + height, size.x, bottom});
     dialogs_show(app);
 

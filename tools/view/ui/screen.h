@@ -68,5 +68,8 @@ bool widget_slider(const view_app *app, const char *name, const char *tip, doubl
 bool widget_frequency(const view_app *app, const char *name, const char *tip, double *value,
                       double least, double most);
 
+/* A slider between two arrows, for a file's planes, frames or channels. */
+void widget_stepper(view_app *app, view_step step, double width);
+
 /* Such as "1.25 ms", in `text`, which it returns. */
 const char *widget_time(char text[static 24], double seconds);

@@ -21,7 +21,7 @@ static void show_descreen(view_app *app)
     ui_tooltip("Replace lone pixels that are far from their neighbours. Descreening decides this.");
     widget_slider(
         app, "Smooth",
-        "Even out ripples below this height, and keep edges. Descreening sets it for a halftone.",
+        "Even out ripples below this height, and keep edges. It acts on the whole picture.",
         &recipe->smoothing.level, 0, 0.3, "%.3f");
 }
 
@@ -88,6 +88,19 @@ static void show_pass(const view_app *app, imaging_pass *pass)
     ui_tooltip("A higher order cuts more steeply.");
 }
 
+/* Those of one screen, or with zero those that act everywhere. */
+static void show_passes(view_app *app, int screen)
+{
+    imaging_recipe *recipe = &app->editor.history.recipe;
+    for (size_t i = 0; i < recipe->pass_count; i++) {
+        if (recipe->passes[i].screen != screen)
+            continue;
+        ui_begin_group((int)i, true);
+        show_pass(app, &recipe->passes[i]);
+        ui_end_group();
+    }
+}
+
 static void show_rings(view_app *app)
 {
     static const widget_option bands[] = {
@@ -97,32 +110,82 @@ static void show_rings(view_app *app)
         {"Band", "Band-pass: keeps what lies between two rings."},
         {0},
     };
-    imaging_recipe *recipe = &app->editor.history.recipe;
     widget_heading(app, "Pass band");
     int band = (int)editor_get_band(&app->editor);
     if (widget_choice(app, bands, &band, 0, UI_CHOSEN))
         app_check(app, editor_set_band(&app->editor, (editor_band)band));
-    for (size_t i = 0; i < recipe->pass_count; i++) {
+    show_passes(app, 0);
+}
+
+static void show_patterns(view_app *app)
+{
+    imaging_recipe *recipe = &app->editor.history.recipe;
+    imaging_patterns *patterns = &recipe->patterns;
+    if (!imaging_recipe_has_patterns(recipe))
+        return;
+    char names[80];
+    readout_name_patterns(patterns, names, sizeof names);
+    widget_heading(app, "Local patterns");
+    ui_paragraph(UI_FAINT, "%s: drawn in amber, and removed only where found.", names);
+    for (size_t i = 0; i < patterns->screen_count; i++) {
         ui_begin_group((int)i, true);
-        show_pass(app, &recipe->passes[i]);
+        if (patterns->screen_count > 1)
+            ui_paragraph(UI_PLAIN, "Screen %zu", i + 1);
+        ui_begin_group(-1, true);
+        widget_slider(app, "Smooth", "Even out ripples below this height, where the screen lies.",
+                      &patterns->screens[i].smoothing.level, 0, 0.3, "%.3f");
+        ui_end_group();
+        show_passes(app, (int)i + 1);
         ui_end_group();
     }
+    ui_begin_group(-2, patterns->screen_count > 0);
+    if (ui_button("Everywhere", scaled(app, 112), UI_NORMAL))
+        editor_filter_everywhere(&app->editor);
+    ui_tooltip("Let the screens' filters act on the whole picture, text included.");
+    ui_end_group();
+    ui_beside_at(scaled(app, 132));
+    if (ui_button("Remove them", ui_free_width(), UI_NORMAL))
+        editor_remove_patterns(&app->editor);
+}
+
+static void show_gaps(view_app *app)
+{
+    const size_t missing = app->document.missing;
+    if (missing == 0)
+        return;
+    widget_heading(app, "Gaps");
+    ui_paragraph(UI_FAINT, "%zu missing sample%s hatched in pink.", missing,
+                 missing == 1 ? " is" : "s are");
+    ui_checkbox("Fill them in the result", &app->fill_gaps);
+    ui_tooltip("From their surroundings. Otherwise they stay missing. Either way they carry no "
+               "weight in the filter.");
 }
 
 static void show_filter(view_app *app)
 {
     static const char *const edges[] = {"Mirror", "Clamp", "Zero", "Wrap", NULL};
     imaging_recipe *recipe = &app->editor.history.recipe;
+    show_gaps(app);
     show_descreen(app);
+    show_patterns(app);
     show_tools(app);
     show_rings(app);
 
     widget_heading(app, "Remove stripes");
-    ui_checkbox("Horizontal", &recipe->stripes[IMAGING_HORIZONTAL].remove);
+    ui_checkbox("Horizontal", &recipe->destripe[IMAGING_HORIZONTAL]);
     ui_tooltip("Stripes that run along the rows, such as scan lines.");
     ui_beside_at(scaled(app, 132));
-    ui_checkbox("Vertical", &recipe->stripes[IMAGING_VERTICAL].remove);
+    ui_checkbox("Vertical", &recipe->destripe[IMAGING_VERTICAL]);
     ui_tooltip("Stripes that run down the columns, such as curtaining.");
+    for (int i = IMAGING_HORIZONTAL; i <= IMAGING_VERTICAL; i++) {
+        if (!recipe->stripes[i].remove)
+            continue;
+        ui_checkbox(i == IMAGING_HORIZONTAL ? "Horizontal, by blocking an axis"
+                                            : "Vertical, by blocking an axis",
+                    &recipe->stripes[i].remove);
+        ui_tooltip(
+            "The recipe's \"stripes\" key. The boxes above cope better with bright objects.");
+    }
 
     widget_heading(app, "Borders and mean");
     int edge = (int)recipe->edge;
@@ -181,6 +244,10 @@ static void show_display(view_app *app)
                   &display->veil, 0, 1, "%.2f");
 
     widget_heading(app, "Picture and result");
+    if (document_steps(&app->document, STEP_CHANNEL) > 1) {
+        widget_name(app, "Channel");
+        widget_stepper(app, STEP_CHANNEL, ui_free_width());
+    }
     widget_slider(app, "Removed", "How much the view of what was removed is amplified.",
                   &display->amplification, 1, 64, "%.1f ×");
     ui_checkbox("Stretch the contrast", &display->stretch);

@@ -1,4 +1,5 @@
 /* Rows of controls that the sidebar, the panes and the bars have in common. */
+#include "ui/keys.h"
 #include "ui/screen.h"
 
 #include <stdio.h>
@@ -62,6 +63,30 @@ bool widget_frequency(const view_app *app, const char *name, const char *tip, do
     snprintf(format, sizeof format, *value > 0.01 ? "%%.4f  (%.1fpx)" : "%%.4f  (%.0fpx)",
              1 / *value);
     return widget_slider(app, name, tip, value, least, most, format);
+}
+
+void widget_stepper(view_app *app, view_step step, double width)
+{
+    static const char *const tips[STEP_COUNT] = {
+        [STEP_PLANE] = "One filter serves every page and slice.  (PgUp, PgDn)",
+        [STEP_FRAME] = "One filter serves every frame.  (Shift+PgUp, Shift+PgDn)",
+        [STEP_CHANNEL] = "One filter serves every channel, and all are saved.  (C)",
+    };
+    const double arrow = scaled(app, 22), gap = scaled(app, 2);
+    int *index = &app->place.index[step];
+    char name[80];
+    document_name_step(&app->document, step, *index, name, sizeof name);
+    ui_begin_group((int)step, true);
+    if (ui_button("←", arrow, UI_NORMAL))
+        keys_move(app, step, -1);
+    ui_beside(gap);
+    ui_integer_slider("##index", fmax(width - 2 * (arrow + gap), 1), index, 0,
+                      document_steps(&app->document, step) - 1, name);
+    ui_tooltip(tips[step]);
+    ui_beside(gap);
+    if (ui_button("→", arrow, UI_NORMAL))
+        keys_move(app, step, 1);
+    ui_end_group();
 }
 
 const char *widget_time(char text[static 24], double seconds)
