@@ -36,6 +36,10 @@ endif
 if get_option('wheel')
   subdir('src/imaging')
   subdir('src/python')
+elif get_option('programs') and not meson.is_subproject() and system == 'emscripten'
+  subdir('src/imaging')
+  subdir('src/web')
+  subdir('tools/web')
 elif get_option('programs') and not meson.is_subproject() and system not in ['windows', 'darwin']
   subdir('src/io')
   subdir('src/imaging')

@@ -33,6 +33,12 @@ check_packages=(
     )
 }
 
+# To build the web page, and then to lint and test it.
+# shellcheck disable=SC2034
+web_packages=(gcc libc6-dev meson ninja-build pkgconf python3 libstb-dev emscripten)
+# shellcheck disable=SC2034
+web_check_packages=(chromium chromium-driver eslint python3-selenium)
+
 # Installs those of the named packages that are missing. Without apt it lists them and carries on.
 install_packages() {
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
