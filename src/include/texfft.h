@@ -260,10 +260,10 @@ typedef struct texfft_layout {
 } texfft_layout;
 
 enum texfft_plan_flags {
-    /* The input and the output are the same object. By default each real row is then padded to
-     * 2 * (n / 2 + 1) numbers, as in FFTW, except in a convolution, which stores no spectrum.
-     * Without this flag the two may not share a texel or span memory in common, and the input is
-     * never changed. */
+    /* The input and the output are the same object, and of a texture the same level. By default
+     * each real row is then padded to 2 * (n / 2 + 1) numbers, as in FFTW, except in a convolution,
+     * which stores no spectrum. Without this flag the two may not share a texel or span memory in
+     * common, and the input is never changed. */
     TEXFFT_PLAN_IN_PLACE = 1 << 0,
     /* Real rows and batches are tight in place too. The storage must still hold the spectrum. */
     TEXFFT_PLAN_TIGHT_REAL = 1 << 1,
