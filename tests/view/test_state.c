@@ -153,6 +153,25 @@ static void paths_go_down_and_up(void **state)
     assert_string_equal(path, "~/123.png");
 }
 
+static void a_name_splits_at_its_format(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        path_parts parts;
+    } cases[] = {{"a.b.png", {3, ".png"}},
+                 {"m31.fits.GZ", {3, ".fits"}},
+                 {"m31.fits.fz", {3, ".fits"}},
+                 {"cells.ome.tif", {5, ".ome.tif"}},
+                 {"scan", {4, ""}},
+                 {".gz", {3, ""}}};
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        const path_parts parts = path_split(cases[i].name);
+        assert_int_equal(parts.stem, cases[i].parts.stem);
+        assert_string_equal(parts.ending, cases[i].parts.ending);
+    }
+}
+
 static void a_listing_puts_folders_first(void **state)
 {
     (void)state;
@@ -195,6 +214,7 @@ int main(void)
         cmocka_unit_test(a_quick_drag_arrives_whole),
         cmocka_unit_test(a_flood_of_moves_does_not_lose_the_release),
         cmocka_unit_test(paths_go_down_and_up),
+        cmocka_unit_test(a_name_splits_at_its_format),
         cmocka_unit_test(a_listing_puts_folders_first),
         cmocka_unit_test(the_readout_speaks_as_the_flags_do),
     };

@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 void app_log(const view_app *app, const char *format, ...)
@@ -226,14 +227,20 @@ void app_update(view_app *app)
     pipeline_collect_times(&app->pipeline);
 }
 
+static bool is_writable(const char *ending)
+{
+    char name[32];
+    snprintf(name, sizeof name, "a%s", ending);
+    return io_check_format(name, NULL) == TEXFFT_OK;
+}
+
 /* Beside the picture: scan.tif gives scan-filtered.tif and scan.json. */
 static void suggest_path(view_app *app, view_dialog dialog)
 {
     const view_document *document = &app->document;
-    const char *source = document->path ? document->path : "sample.png";
-    const char *name = path_name(source), *dot = strrchr(name, '.');
-    const int stem = (int)(dot ? (size_t)(dot - name) : strlen(name));
-    const bool writable = dot && !document->coils && io_check_format(source, NULL) == TEXFFT_OK;
+    const char *source = document->path ? document->path : "sample.png", *name = path_name(source);
+    const path_parts parts = path_split(name);
+    const bool writable = !document->coils && is_writable(parts.ending);
     const bool plain =
         document->coils || (document->picture.pages == 1 && !document->picture.metadata.measured);
     char *typed = app->dialogs.typed;
@@ -241,10 +248,10 @@ static void suggest_path(view_app *app, view_dialog dialog)
     if (dialog == DIALOG_OPEN)
         typed[0] = '\0';
     else if (dialog == DIALOG_SAVE_RECIPE)
-        snprintf(typed, VIEW_PATH_BYTES, "%.*s.json", stem, name);
+        snprintf(typed, VIEW_PATH_BYTES, "%.*s.json", parts.stem, name);
     else
-        snprintf(typed, VIEW_PATH_BYTES, "%.*s-filtered%s", stem, name,
-                 writable ? dot : (plain ? ".png" : ".tif"));
+        snprintf(typed, VIEW_PATH_BYTES, "%.*s-filtered%s", parts.stem, name,
+                 writable ? parts.ending : (plain ? ".png" : ".tif"));
 }
 
 void app_show(view_app *app, view_dialog dialog)
@@ -287,7 +294,9 @@ void app_open(view_app *app, const char *path)
 
 static bool is_picture(const char *name)
 {
-    return !strchr(name, '/') && io_check_format(name, NULL) == TEXFFT_OK;
+    const path_parts parts = path_split(name);
+    return !strchr(name, '/') &&
+           (is_writable(parts.ending) || strcasecmp(parts.ending, ".gif") == 0);
 }
 
 void app_open_neighbour(view_app *app, int direction)

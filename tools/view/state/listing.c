@@ -14,6 +14,25 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+static size_t without(const char *name, size_t length, const char *suffix)
+{
+    const size_t cut = strlen(suffix);
+    return length > cut && strncasecmp(name + length - cut, suffix, cut) == 0 ? length - cut
+                                                                              : length;
+}
+
+path_parts path_split(const char *name)
+{
+    const size_t end = without(name, without(name, strlen(name), ".gz"), ".fz");
+    size_t dot = 0;
+    for (size_t i = 0; i < end; i++)
+        dot = name[i] == '.' ? i : dot;
+    const size_t stem = dot > 0 ? without(name, dot, ".ome") : end;
+    path_parts parts = {.stem = (int)stem};
+    snprintf(parts.ending, sizeof parts.ending, "%.*s", (int)(end - stem), name + stem);
+    return parts;
+}
+
 void path_expand_home(char *path, size_t capacity)
 {
     const char *home = getenv("HOME");

@@ -15,6 +15,15 @@ typedef struct view_listing {
 /* The part of a path after its last slash. */
 const char *path_name(const char *path);
 
+/* A file's name in two parts. Compression is no part of the ending, and OME's mark is: m31.fits.gz
+ * ends in ".fits", and cells.ome.tif in ".ome.tif". */
+typedef struct path_parts {
+    int stem; /* Its length. */
+    char ending[16];
+} path_parts;
+
+path_parts path_split(const char *name);
+
 /* Replaces a leading "~/" by the home folder, if that fits. */
 void path_expand_home(char *path, size_t capacity);
 
