@@ -21,6 +21,7 @@ from driver import PATIENCE, Display, Window, panes_in
 
 VIEW, TEXFFT, DESKTOP = (os.path.abspath(path) for path in sys.argv[1:4])
 WIDTH, HEIGHT = 96, 64  # All pictures are of one size, so that they share their shaders.
+ONE_PAGE_BOX = (130, 382)  # In the dialog that saves a stack.
 WAVE = (0.2137, -0.1409)  # Between bins.
 
 
@@ -254,8 +255,8 @@ class Editing(OnDisplay):
         self.texfft("filter", "stack.tif", "wanted.tif", "--highpass", "0.05")
         self.assertEqual((self.folder / "saved.tif").read_bytes(),
                          (self.folder / "wanted.tif").read_bytes())
-        np.testing.assert_allclose(np.load(self.folder / "coil.npy"), coils[1] / coils[1].max(),
-                                   atol=1e-5)
+        np.testing.assert_allclose(np.load(self.folder / "coil.npy"),
+                                   coils[1] * np.sqrt(WIDTH * HEIGHT), rtol=1e-5)
 
 
 class Measurements(OnDisplay):
@@ -281,7 +282,19 @@ class Measurements(OnDisplay):
                                wanted[1, 1, 4, 21, 45], delta=1)
         window.enter_path("ctrl+s", "saved.tif")
         window.expect("Saved")
+        for name, outcome in [("cells.tif", "would lose its other pages"), ("page.tif", "Saved")]:
+            window.keys("ctrl+s")
+            window.send("type", name)
+            window.click(ONE_PAGE_BOX)
+            window.keys("Return")
+            if name == "cells.tif":
+                window.expect("asking before replacing")
+                window.keys("r")
+            window.expect(outcome)
+            window.keys("Escape")
         self.quit(window)
+        np.testing.assert_array_equal(tifffile.imread(self.folder / "cells.tif"), stack)
+        np.testing.assert_array_equal(tifffile.imread(self.folder / "page.tif"), wanted[1, 1])
         with tifffile.TiffFile(self.folder / "saved.tif") as saved:
             np.testing.assert_array_equal(saved.asarray(), wanted)
             self.assertEqual((saved.series[0].axes, saved.imagej_metadata["spacing"]),
@@ -402,6 +415,15 @@ class Looking(OnDisplay):
                 shown = shot[np.int32(y + (rows + 0.5) * height / HEIGHT),
                              np.int32(x + (columns + 0.5) * width / WIDTH)]
                 self.assertLessEqual(np.abs(shown - expected[rows, columns]).max(), 2.5)
+
+    def test_a_screenshot_spares_an_original(self):
+        original = (self.folder / "wavy.png").read_bytes()
+        result = self.run_program(VIEW, "--screenshot", "wavy.png")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("--overwrite", result.stderr)
+        self.assertEqual((self.folder / "wavy.png").read_bytes(), original)
+        (self.folder / "shot.png").write_bytes(original)
+        self.screenshot("--overwrite")
 
     def test_a_screenshot_of_a_bad_file_fails(self):
         result = self.run_program(VIEW, "missing.png", "--screenshot", "shot.png", "--quiet")

@@ -327,6 +327,7 @@ void app_save(view_app *app, view_dialog dialog, bool replace)
     if (!replace && access(path, F_OK) == 0) {
         app_show(app, DIALOG_REPLACE);
         app->dialogs.asking = dialog;
+        app->dialogs.original = dialog == DIALOG_SAVE_RESULT && io_file_is_original(path);
         app_log(app, "asking before replacing %s", path);
         return;
     }

@@ -82,6 +82,7 @@ typedef struct view_dialogs {
     /* What is typed counts from the folder, unless it is absolute. Together they give the path. */
     char folder[VIEW_PATH_BYTES], typed[VIEW_PATH_BYTES], path[VIEW_PATH_BYTES];
     bool focus, one_page;
+    bool original; /* The file to be replaced lacks texfft's mark. */
     view_listing listing;
     char error[VIEW_MESSAGE_BYTES];
 } view_dialogs;

@@ -2,6 +2,7 @@
 #include "document.h"
 
 #include "assets.h"
+#include "io/order.h"
 #include "state/listing.h"
 #include "state/sample.h"
 
@@ -35,11 +36,14 @@ static texfft_status reconstruct(view_document *document, texfft_context *contex
     const size_t slices = io_shape_count(&kspace->shape) / (coils * plane);
     const size_t group = pages_per_slice(coils);
     document->coils = coils;
-    TF_TRY(io_picture_create(&document->picture, &(io_picture){.width = size[rank - 1],
-                                                               .height = size[rank - 2],
-                                                               .channels = 1,
-                                                               .pages = slices * group,
-                                                               .sample = IO_FLOAT32}));
+    TF_TRY(io_picture_create(
+        &document->picture,
+        &(io_picture){.width = size[rank - 1],
+                      .height = size[rank - 2],
+                      .channels = 1,
+                      .pages = slices * group,
+                      .sample = IO_FLOAT32,
+                      .metadata = {.bits = 32, .floating = true, .measured = true}}));
     imaging *gpu;
     texfft_status status = imaging_create(&gpu, context, NULL);
     for (size_t page = 0; status == TEXFFT_OK && page < slices * group; page++) {
@@ -47,7 +51,7 @@ static texfft_status reconstruct(view_document *document, texfft_context *contex
         const size_t first = page / group * coils + (combined ? 0 : page % group - 1);
         const imaging_picture result = common_page(&document->picture, page);
         status = imaging_mri(gpu, (const float *)kspace->data + 2 * plane * first,
-                             combined ? coils : 1, true, &result);
+                             combined ? coils : 1, false, &result);
     }
     imaging_destroy(gpu);
     return status;
@@ -215,6 +219,16 @@ static texfft_status filter_page(imaging *gpu, const view_document *document,
     return TEXFFT_OK;
 }
 
+static io_axes axes_of_a_page(const io_picture *picture)
+{
+    const io_axes all = io_picture_axes(picture);
+    io_axes page = {.guessed = all.guessed};
+    for (int i = 0; i < all.shape.rank; i++)
+        if (strchr("CYXS", all.names[i]))
+            io_axes_add(&page, all.names[i], all.shape.size[i]);
+    return page;
+}
+
 static bool is_own_file(const view_document *document, const char *path)
 {
     struct stat own, other;
@@ -241,7 +255,7 @@ texfft_status document_save(const view_document *document, const document_filter
     like.sample = io_stored_sample(picture, path, &options);
     like.pages = filter->pages;
     if (like.pages != picture->pages)
-        like.metadata.axes.shape.rank = 0;
+        like.metadata.axes = axes_of_a_page(picture);
     TF_TRY(io_picture_create(&filtered, &like));
 
     imaging *gpu;

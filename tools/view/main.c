@@ -11,6 +11,10 @@ static texfft_status run(view_app *app, view_window *window, texfft_context **co
     const char *screenshot = options->screenshot.given ? options->screenshot.text : NULL;
     if (screenshot)
         TF_TRY(io_check_writable(screenshot));
+    if (screenshot && !options->overwrite.given && io_file_is_original(screenshot))
+        return TF_FAIL(TEXFFT_ERROR_INVALID,
+                       "%s exists and was not written by texfft; give --overwrite to replace it",
+                       screenshot);
     TF_TRY(app_configure(app, options));
     TF_TRY(window_open(window, options));
     TF_TRY(texfft_context_create(context, &(texfft_context_desc){.flags = TEXFFT_CONTEXT_CACHE}));

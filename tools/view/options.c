@@ -44,6 +44,8 @@ static const args_flag view_flags[] = {
      .help = "The size of text and controls, from 0.5 to 4; by default the screen's own"},
     {"screenshot", OPTION(screenshot), ARGS_FILE, .placeholder = "FILE.png",
      .help = "Draw one finished frame into a file, and exit"},
+    {"overwrite", OPTION(overwrite), ARGS_SWITCH,
+     .help = "Let the screenshot replace a picture that texfft did not write"},
     {0},
 };
 

@@ -8,7 +8,7 @@ enum { VIEW_LEAST_WIDTH = 800, VIEW_LEAST_HEIGHT = 520 }; /* Of the window, at a
 typedef struct view_options {
     args_options shared;
     args_value descreen, show, window, compare, page, switch_stage, stage;
-    args_value size, scale, screenshot;
+    args_value size, scale, screenshot, overwrite;
     const char *path;     /* Null for the sample. */
     size_t width, height; /* From --size, or zero. */
 } view_options;

@@ -142,6 +142,8 @@ static void show_path(view_app *app)
 static void show_replace(view_app *app)
 {
     ui_paragraph(UI_PLAIN, "%s exists already.", app->dialogs.path);
+    if (app->dialogs.original)
+        ui_paragraph(UI_ALERT, "It was not written by texfft, so it may be your only original.");
     ui_space(scaled(app, 6));
     if (answer(app, "Replace", UI_CHOSEN, 'r'))
         app_save(app, app->dialogs.asking, true);
