@@ -216,6 +216,20 @@ texfft_status io_picture_scatter(const io_picture *picture, const io_axes *axes)
     return permute(picture->data, io_sample_bytes(picture->sample), held.shape, back);
 }
 
+texfft_status io_picture_join_pages(io_picture *picture)
+{
+    const io_axes before = io_picture_axes(picture);
+    const int leading = (int)strcspn(before.names, "SY");
+    if (leading < 2)
+        return TEXFFT_OK;
+    io_axes after = {.guessed = true};
+    io_axes_add(&after, '?', product(before.shape.size, 0, leading));
+    for (int i = leading; i < before.shape.rank; i++)
+        io_axes_add(&after, before.names[i], before.shape.size[i]);
+    TF_TRY(io_picture_scatter(picture, &before));
+    return io_picture_gather(picture, &after);
+}
+
 texfft_status io_picture_set_layout(io_picture *picture, const char *layout)
 {
     const io_axes before = io_picture_axes(picture);

@@ -1,11 +1,13 @@
 /* Counts missing samples, and replaces them by NaN or by a constant. */
 #include "io/finite.h"
 
-#include "io/format.h"
+#include "io/values.h"
 
 /* `parts` numbers make one sample: two if it is complex. */
 static size_t count_missing(io_run all, size_t count, size_t parts)
 {
+    if (all.sample == IO_FLOAT32 && io_floats_are_finite(all.data, count * parts))
+        return 0;
     size_t missing = 0;
     for (size_t i = 0; io_is_float(all.sample) && i < count * parts; i += parts)
         if (!isfinite(io_load(all.data, all.sample, i)) ||

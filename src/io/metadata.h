@@ -94,6 +94,7 @@ typedef struct io_metadata {
     bool may_be_scan;   /* Only its being a grey 16-bit TIFF made it a measurement. */
     double full_scale;  /* The value of a measurement that is white, or zero if none is. */
     bool inverted;      /* A measurement's zero is shown as white. */
+    bool planar;        /* Each sample of a pixel had a plane of its own. */
     size_t after_alpha; /* In the file, this many channels followed the opacity. */
     io_axes axes;
     io_spacing spacing;

@@ -28,6 +28,9 @@ texfft_status io_picture_gather(io_picture *picture, const io_axes *axes);
 /* The reverse. The picture is then fit only to be gathered or freed. */
 texfft_status io_picture_scatter(const io_picture *picture, const io_axes *axes);
 
+/* Makes all the axes that came before the rows one axis of pages, in the file's order. */
+texfft_status io_picture_join_pages(io_picture *picture);
+
 /* Steps through a picture's samples in the order of some axes. */
 typedef struct io_walk {
     const io_picture *picture;

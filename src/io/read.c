@@ -100,6 +100,10 @@ static texfft_status decode_plain(content *found, io_input input, const io_read_
         TF_TRY(io_cmyk_to_rgb(picture));
     if (!found->for_array)
         return TEXFFT_OK;
+    /* Nothing in a .npy file could tell the inverse transform a short axis of pages from colours.
+     */
+    if (format == &io_tiff && !options->layout)
+        TF_TRY(io_picture_join_pages(picture));
     return io_array_from_picture(
         &found->array, picture, picture->sample == IO_FLOAT64 ? TEXFFT_DOUBLE : options->precision);
 }

@@ -8,17 +8,46 @@
 
 enum { PIECE = 512 };
 
-/* Inlined with constant types, this becomes one tight loop for each pair of them. */
-static inline __attribute__((always_inline)) void
-convert_as(io_run to, io_sample to_sample, io_run from, io_sample from_sample, size_t count)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+static ALWAYS_INLINE double load_count(const void *data, io_sample sample, size_t index)
 {
-    for (size_t i = 0; i < count; i++)
-        io_store(to.data, to_sample, to.start + i * to.stride,
-                 io_load(from.data, from_sample, from.start + i * from.stride));
+    return sample == IO_UINT8    ? ((const uint8_t *)data)[index]
+           : sample == IO_UINT16 ? ((const uint16_t *)data)[index]
+                                 : io_load(data, sample, index);
 }
 
-static inline __attribute__((always_inline)) void convert_from(io_run to, io_run from,
-                                                               io_sample sample, size_t count)
+static ALWAYS_INLINE void store_count(void *data, io_sample sample, size_t index, double value)
+{
+    const double positive = value > 0 ? value : 0, white = io_white(sample);
+    const int code = (int)((positive < white ? positive : white) + 0.5);
+    if (sample == IO_UINT8)
+        ((uint8_t *)data)[index] = (uint8_t)code;
+    else if (sample == IO_UINT16)
+        ((uint16_t *)data)[index] = (uint16_t)code;
+    else
+        io_store(data, sample, index, value);
+}
+
+/* Inlined with constant types, this becomes tight loops for each pair of them. */
+static ALWAYS_INLINE void convert_as(io_run to, io_sample to_sample, io_run from,
+                                     io_sample from_sample, size_t count)
+{
+    if (from.counts && to.stride == 1 && from.stride == 1)
+        for (size_t i = 0; i < count; i++)
+            store_count(to.data, to_sample, to.start + i,
+                        load_count(from.data, from_sample, from.start + i));
+    else if (from.counts)
+        for (size_t i = 0; i < count; i++)
+            store_count(to.data, to_sample, to.start + i * to.stride,
+                        load_count(from.data, from_sample, from.start + i * from.stride));
+    else
+        for (size_t i = 0; i < count; i++)
+            io_store(to.data, to_sample, to.start + i * to.stride,
+                     io_load(from.data, from_sample, from.start + i * from.stride));
+}
+
+static ALWAYS_INLINE void convert_from(io_run to, io_run from, io_sample sample, size_t count)
 {
     if (to.sample == IO_UINT8)
         convert_as(to, IO_UINT8, from, sample, count);
@@ -42,13 +71,15 @@ static io_run advanced(io_run run, size_t count)
     return run;
 }
 
-static void convert_fractions(io_run to, io_run from, size_t count)
+void io_convert(io_run to, io_run from, size_t count)
 {
     const size_t bytes = io_sample_bytes(to.sample);
-    if (to.sample == from.sample && to.stride == 1 && from.stride == 1)
+    if (to.sample == from.sample && to.stride == 1 && from.stride == 1) {
         memcpy((char *)to.data + to.start * bytes, (char *)from.data + from.start * bytes,
                count * bytes);
-    else if (from.sample == IO_UINT8)
+        return;
+    }
+    if (from.sample == IO_UINT8)
         convert_from(to, from, IO_UINT8, count);
     else if (from.sample == IO_UINT16)
         convert_from(to, from, IO_UINT16, count);
@@ -56,41 +87,15 @@ static void convert_fractions(io_run to, io_run from, size_t count)
         convert_from(to, from, IO_FLOAT32, count);
     else
         convert_from(to, from, IO_FLOAT64, count);
+    for (size_t i = 0; from.counts && (from.alpha_period || to.alpha_period) && i < count; i++)
+        if (is_opacity(from, i) || is_opacity(to, i))
+            io_store(to.data, to.sample, to.start + i * to.stride,
+                     io_load(from.data, from.sample, from.start + i * from.stride));
 }
 
 void io_load_values(double *values, io_run from, size_t count)
 {
-    convert_fractions((io_run){.data = values, .sample = IO_FLOAT64, .stride = 1}, from, count);
-    const double white = io_white(from.sample);
-    for (size_t i = 0; from.counts && white > 1 && i < count; i++)
-        values[i] = is_opacity(from, i) ? values[i] : rint(values[i] * white);
-}
-
-/* It overwrites the values. */
-static void store_values(io_run to, double *values, size_t count)
-{
-    const double white = io_white(to.sample);
-    for (size_t i = 0; to.counts && white > 1 && i < count; i++)
-        values[i] /= is_opacity(to, i) ? 1 : white;
-    convert_fractions(to, (io_run){.data = values, .sample = IO_FLOAT64, .stride = 1}, count);
-}
-
-void io_convert(io_run to, io_run from, size_t count)
-{
-    if (!from.counts || io_white(to.sample) == io_white(from.sample)) {
-        convert_fractions(to, from, count);
-        return;
-    }
-    double piece[PIECE];
-    for (size_t done = 0; done < count; done += PIECE) {
-        const size_t part = tf_min(PIECE, count - done);
-        io_load_values(piece, advanced(from, done), part);
-        const double white = io_white(to.sample);
-        for (size_t i = 0; i < part; i++)
-            piece[i] /= is_opacity(from, done + i) ? 1 : white;
-        convert_fractions(advanced(to, done),
-                          (io_run){.data = piece, .sample = IO_FLOAT64, .stride = 1}, part);
-    }
+    io_convert((io_run){.data = values, .sample = IO_FLOAT64, .stride = 1}, from, count);
 }
 
 static uint64_t largest_code(int bits)
@@ -134,9 +139,9 @@ uint64_t io_code(const unsigned char *row, int bits, size_t index)
 }
 
 /* Inlined with a constant width, reading a code is one load. */
-static inline __attribute__((always_inline)) void
-read_numbers_of(double *numbers, const unsigned char *row, const io_encoding *encoding, int bits,
-                size_t first, size_t count)
+static ALWAYS_INLINE void read_numbers_of(double *numbers, const unsigned char *row,
+                                          const io_encoding *encoding, int bits, size_t first,
+                                          size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint64_t code = 0;
@@ -186,8 +191,11 @@ bool io_store_numbers(io_run to, double *numbers, const io_encoding *encoding, s
 {
     const io_scale fraction = io_fraction_scale(encoding);
     const double mark = stored_mark(encoding);
+    /* Most measurements are their numbers, and only doubles can be too large. */
+    const bool as_they_are = encoding->counts && io_is_identity(encoding->scale) && isnan(mark) &&
+                             !to.alpha_period && (encoding->bits < 64 || to.sample == IO_FLOAT64);
     bool fits = true;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; !as_they_are && i < count; i++) {
         const bool opacity = is_opacity(to, i);
         if (numbers[i] == mark && !opacity)
             numbers[i] = NAN;
@@ -197,8 +205,7 @@ bool io_store_numbers(io_run to, double *numbers, const io_encoding *encoding, s
             numbers[i] = io_unapply(fraction, numbers[i]);
         fits = fits && !(fabs(numbers[i]) > FLT_MAX && isfinite(numbers[i]));
     }
-    to.counts = encoding->counts;
-    store_values(to, numbers, count);
+    io_convert(to, (io_run){numbers, IO_FLOAT64, 0, 1, .counts = encoding->counts}, count);
     return fits || to.sample == IO_FLOAT64;
 }
 
@@ -237,9 +244,9 @@ static void write_floats(unsigned char *row, const io_encoding *encoding, const 
     }
 }
 
-static inline __attribute__((always_inline)) void
-write_integers_of(unsigned char *row, const io_encoding *encoding, size_t bytes, io_run from,
-                  const double *numbers, size_t count)
+static ALWAYS_INLINE void write_integers_of(unsigned char *row, const io_encoding *encoding,
+                                            size_t bytes, io_run from, const double *numbers,
+                                            size_t count)
 {
     const double least = io_least_code(encoding), most = io_most_code(encoding);
     const double mark = stored_mark(encoding);
@@ -268,12 +275,14 @@ void io_pack(unsigned char *row, const io_encoding *encoding, io_run from, size_
             return;
         }
     const io_scale fraction = io_fraction_scale(encoding);
+    const bool as_they_are =
+        encoding->counts && io_is_identity(encoding->scale) && !from.alpha_period;
     const size_t bytes = (size_t)encoding->bits / 8;
     double piece[PIECE];
     for (size_t done = 0; done < count; done += PIECE, from = advanced(from, PIECE)) {
         const size_t part = tf_min(PIECE, count - done);
         io_load_values(piece, from, part);
-        for (size_t i = 0; i < part; i++)
+        for (size_t i = 0; !as_they_are && i < part; i++)
             piece[i] = encoding->counts && !is_opacity(from, i)
                            ? io_unapply(encoding->scale, piece[i])
                            : io_apply(fraction, piece[i]);

@@ -99,7 +99,7 @@ typedef struct io_run {
 /* What the samples stand for. */
 void io_load_values(double *values, io_run from, size_t count);
 
-/* Keeps what the samples stand for. Both runs hold counts, or neither does. */
+/* Keeps what the samples stand for. Both runs hold counts if `from` does. */
 void io_convert(io_run to, io_run from, size_t count);
 
 /* The narrowest type that holds every integer from 0 to `white` exactly, once scaled. */

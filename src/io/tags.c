@@ -124,9 +124,10 @@ io_tags io_tags_parse(const unsigned char *bytes, size_t size, size_t offset)
 
 const io_tag *io_tags_find(const io_tags *tags, unsigned id)
 {
-    for (size_t i = 0; i < tags->count; i++)
-        if (tags->list[i].id == id && tags->list[i].directory <= IO_EXIF_DIRECTORY)
-            return &tags->list[i];
+    for (unsigned directory = IO_MAIN_DIRECTORY; directory <= IO_EXIF_DIRECTORY; directory++)
+        for (size_t i = 0; i < tags->count; i++)
+            if (tags->list[i].id == id && tags->list[i].directory == directory)
+                return &tags->list[i];
     return NULL;
 }
 

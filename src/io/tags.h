@@ -40,7 +40,7 @@ static inline io_tags io_tags_of(const io_blob *block)
     return io_tags_parse(block->bytes, block->size, 0);
 }
 
-/* The first with this number outside the GPS and interoperability directories, or null. */
+/* The first with this number in the main directory, or else in Exif's. Or null. */
 const io_tag *io_tags_find(const io_tags *tags, unsigned id);
 size_t io_tag_bytes(const io_tag *tag);
 

@@ -1,6 +1,7 @@
 /* Decides what a file's numbers stand for, and applies its scaling and its no-data value. */
 #include "io/values.h"
 
+#include "io/bytes.h"
 #include "math/integer.h"
 
 /* A float holds every integer of this many bits. */
@@ -88,8 +89,37 @@ static size_t load_piece(double *piece, const io_picture *picture, size_t channe
     return count;
 }
 
+/* With the sign folded in, floats are ordered as their bits are, and this loop vectorises. An end
+ * of the range is not finite if any of the floats is not. */
+static io_range range_of_floats(const float *values, size_t count)
+{
+    int32_t ends[] = {INT32_MAX, INT32_MIN};
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        bits ^= bits < 0 ? INT32_MAX : 0;
+        ends[0] = bits < ends[0] ? bits : ends[0];
+        ends[1] = bits > ends[1] ? bits : ends[1];
+    }
+    double value[2];
+    for (size_t i = 0; i < 2; i++)
+        value[i] = io_float_value((uint32_t)(ends[i] < 0 ? ends[i] ^ INT32_MAX : ends[i]), 32);
+    return (io_range){value[0], value[1], 0};
+}
+
+bool io_floats_are_finite(const float *values, size_t count)
+{
+    const io_range range = range_of_floats(values, count);
+    return isfinite(range.least) && isfinite(range.most);
+}
+
 io_range io_picture_range(const io_picture *picture)
 {
+    if (picture->sample == IO_FLOAT32 && !picture->alpha) {
+        const io_range range = range_of_floats(picture->data, io_picture_samples(picture));
+        if (isfinite(range.least) && isfinite(range.most))
+            return range;
+    }
     io_range range = {INFINITY, -INFINITY, 0};
     double piece[PIECE];
     for (size_t channel = 0; channel < (picture->alpha ? picture->channels - 1 : 1u); channel++)

@@ -20,6 +20,7 @@ typedef struct io_range {
 } io_range;
 
 io_range io_picture_range(const io_picture *picture);
+bool io_floats_are_finite(const float *values, size_t count);
 
 /* How many values, without opacity, lie beyond the two. */
 size_t io_count_beyond(const io_picture *picture, double least, double most);

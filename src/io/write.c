@@ -149,8 +149,8 @@ static void set_values(io_picture *picture, const io_write_options *options)
 {
     io_metadata *metadata = &picture->metadata;
     if (options->values == IO_VALUES_AUTO) {
-        metadata->measured =
-            io_count_beyond(picture, -BEYOND_ANY_PHOTOGRAPH, BEYOND_ANY_PHOTOGRAPH) > 0;
+        const io_range range = io_picture_range(picture);
+        metadata->measured = fmax(-range.least, range.most) > BEYOND_ANY_PHOTOGRAPH;
     } else if (options->values == IO_VALUES_COUNTS) {
         metadata->measured = true;
         metadata->full_scale = options->depth == 16 ? UINT16_MAX : UINT8_MAX;

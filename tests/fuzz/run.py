@@ -38,6 +38,23 @@ def pnm():
             b"PF 1 1 1\nabcdefghijkl"]
 
 
+def described_pictures():
+    stack = PIXELS.reshape(2, 2, 5, 9)
+    for options in ({"ome": True}, {"imagej": True, "truncate": True}, {"imagej": True}, {}):
+        yield saved(tifffile.imwrite, stack, metadata={"axes": "ZCYX", "cf": 0, "c1": 2}, **options)
+    items = '<GDALMetadata><Item role="scale">2</Item></GDALMetadata>'
+    yield saved(tifffile.imwrite, stack[0, 0], extratags=[
+        (33550, "d", 3, (1, 2, 0)), (33922, "d", 6, (0,) * 6), (42112, "s", 0, items),
+        (42113, "s", 0, "7"), (700, "s", 0, '<a tiff:Orientation="6"><Thumbnails/></a>')])
+    yield saved(tifffile.imwrite, PIXELS, photometric="minisblack", extrasamples=(0, 1, 0))
+    header = fits.Header({"CTYPE1": "RA---TAN", "CRPIX1": 1, "CD1_1": 2, "BLANK": 7})
+    units = [fits.PrimaryHDU(), fits.ImageHDU(stack, header), fits.ImageHDU(stack)]
+    yield saved(fits.HDUList(units).writeto)
+    first, *later = (Image.fromarray(page) for page in stack.reshape(4, 5, 9))
+    for kind in ("png", "gif"):
+        yield saved(first.save, kind, save_all=True, append_images=later)
+
+
 def picture():
     exif = Image.Exif()
     exif.update({274: 6, 282: 72.0, 283: 72.0})
@@ -52,6 +69,7 @@ def picture():
     yield saved(fits.writeto, PIXELS.astype("u2"))
     yield saved(tifffile.imwrite, PIXELS[..., :3], photometric="cielab", metadata=None,
                 description="ImageJ=1\nimages=1\nunit=um\n")
+    yield from described_pictures()
     yield gzip.compress(b"P5 2 1 255 ab", mtime=0)
     for bits in (4, 8):
         yield (struct.pack("<2s4I2i2H6I", b"BM", 0, 0, 118, 40, 6, 3, 1, bits, 8 // bits, *[0] * 5)

@@ -104,7 +104,7 @@ class Compression(Fits):
                            fits.CompImageHDU(samples, compression_type=method, tile_size=tile))
                 self.assert_like_astropy("a.fits", samples)
 
-    def assert_like_astropy(self, name, samples):
+    def assert_like_astropy(self, name, samples, exact=False):
         got = self.values(name)
         if samples.dtype.kind != "f":
             self.assert_close(got, samples, 0)
@@ -112,8 +112,8 @@ class Compression(Fits):
             return
         # Astropy 5.2 has no NaN in quantised tiles: it reads fpack's as a number, and writes none.
         gaps = np.isnan(samples)
-        np.testing.assert_allclose(got[~gaps], fits.getdata(self.folder / name)[~gaps], rtol=2e-7,
-                                   atol=1e-5)
+        wanted = samples if exact else fits.getdata(self.folder / name)
+        np.testing.assert_allclose(got[~gaps], wanted[~gaps], rtol=2e-7, atol=1e-5)
         if name.endswith(".fz"):
             self.assert_same(np.isnan(got), gaps)
 
@@ -130,7 +130,7 @@ class Compression(Fits):
                 self.write(fits.PrimaryHDU(samples, fits.Header({"OBJECT": "M31"})))
                 (self.folder / "a.fits.fz").unlink(missing_ok=True)
                 subprocess.run(["fpack", *option.split(), "a.fits"], cwd=self.folder, check=True)
-                self.assert_like_astropy("a.fits.fz", samples)
+                self.assert_like_astropy("a.fits.fz", samples, exact=option == "-d")
                 with fits.open(self.convert("a.fits.fz", "b.fits", "keep_nan")) as got:
                     self.assertEqual(got[1].header["OBJECT"], "M31")
                     self.assertFalse([key for key in got[1].header if key[0] in "ZT"])

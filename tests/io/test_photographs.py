@@ -103,6 +103,7 @@ class Metadata(Photographs):
         kept = [chunk(b"gAMA", struct.pack(">I", 100000)), chunk(b"sRGB", b"\1"),
                 chunk(b"cHRM", struct.pack(">8I", 31270, 32900, 64000, 33000, 30000, 60000, 15000,
                                            6000)), chunk(b"cICP", b"\x09\x10\0\1"),
+                chunk(b"bKGD", b"\0\1\0\2\0\3"),
                 chunk(b"tEXt", b"Author\0Ada"), chunk(b"prVt", b"safe to copy")]
         stale = chunk(b"prVT", b"depends on the pixels")
         plain = saved(Image.fromarray(noise((5, 7, 3))), "png")

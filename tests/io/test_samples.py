@@ -77,8 +77,6 @@ class Samples(Case):
                 wanted = np.stack(pages) if len(pages) > 1 else pages[0]
                 orientation = tiff.pages[0].tags.valueof("Orientation", 1)
                 got = self.read(path, "values=unit")
-                if tiff.is_ome or tiff.is_imagej:
-                    wanted = wanted.reshape(tiff.series[0].shape)
                 self.assert_close(got, upright(wanted, orientation), max(tolerances))
 
 

@@ -203,16 +203,30 @@ class Layout(Saved):
                 with tifffile.TiffFile(self.convert("in.npy", "out.tif", f"layout={order}")) as got:
                     axes = got.series[0].axes.replace("S", "C")
                     self.assert_same(np.einsum(f"{axes}->{order}", got.asarray()), samples)
-                self.assert_close(self.describe("out.tif")[1], whole, 0)
+                for name in ("out.tif", "out.fits"):
+                    self.assert_close(self.describe(name)[1], whole, 0)
 
     def test_three_planes_are_a_guess(self):
         for extension, options in (("npy", {}), ("fits", {}), ("tif", {"photometric": None})):
             path = self.save(extension, noise((3, 5, 7), "f4"), **options)
             self.assertTrue(self.describe(path)[0]["doubtful"])
+            self.assert_same(self.through(path, extension), noise((3, 5, 7), "f4"))
             facts, got = self.describe(path, "layout=ZYX")
             self.assertFalse(facts["doubtful"])
             self.assert_close(got[0, ..., 0], noise((3, 5, 7), "f4"), 0)
         self.assertFalse(self.describe(self.save("npy", noise((6, 5, 7))))[0]["doubtful"])
+
+    def test_unnamed_planes_keep_their_shape_in_a_tiff(self):
+        for shape in ((2, 5, 7), (2, 6, 5, 7), (3, 2, 5, 7)):
+            self.assert_same(self.through(self.save("npy", noise(shape, "f4")), "tif"),
+                             noise(shape, "f4"))
+
+    def test_a_hyperstack_returns_from_an_array_page_for_page(self):
+        samples = noise((4, 3, 5, 7), "u2")
+        self.save("tif", samples, imagej=True, metadata={"axes": "ZCYX"})
+        self.assertEqual(self.read("in.tif", "layout=ZCYX").shape, samples.shape)
+        self.assert_same(self.through(self.convert("in.tif", "a.npy", "array"), "tif", "array",
+                                      "depth=16"), samples.reshape(12, 5, 7))
 
     def test_a_short_last_axis_is_refused(self):
         for shape in ((8, 9, 1), (8, 9, 2), (8, 9, 3), (2, 8, 9, 4)):

@@ -144,6 +144,18 @@ static void name_axes(io_axes *axes, const io_blob *cards)
         axes->names[0] = 'C';
 }
 
+static bool take_layout(io_axes *axes, const io_blob *cards)
+{
+    char names[FLEN_CARD];
+    bool good = io_card_text(cards, IO_LAYOUT_KEY, names) &&
+                (int)strlen(names) == axes->shape.rank && strchr(names, 'Y') && strchr(names, 'X');
+    for (const char *at = names; good && *at; at++)
+        good = *at == '?' || (strchr("TZCYXS", *at) && !strchr(at + 1, *at));
+    if (good)
+        memcpy(axes->names, names, (size_t)axes->shape.rank + 1);
+    return good;
+}
+
 /* The length of one step along an axis, whichever way the header gives it. */
 static double step_along(const io_blob *cards, int axis)
 {
@@ -161,7 +173,8 @@ static double step_along(const io_blob *cards, int axis)
 void io_fits_describe(io_metadata *metadata)
 {
     const io_blob *cards = &metadata->blocks[IO_FITS_CARDS];
-    name_axes(&metadata->axes, cards);
+    if (!take_layout(&metadata->axes, cards))
+        name_axes(&metadata->axes, cards);
     char unit[FLEN_CARD], other[FLEN_CARD], type[FLEN_CARD];
     io_card_text(cards, "CUNIT1", unit);
     io_card_text(cards, "CUNIT2", other);

@@ -5,6 +5,9 @@
 
 enum { IO_CARD_BYTES = 80, IO_FITS_BLOCK_BYTES = 2880 };
 
+/* The card in which texfft names the axes of a cube, slowest first, where nothing else does. */
+#define IO_LAYOUT_KEY "TXLAYOUT"
+
 /* Both read the first card with this keyword. Text has no quotes, and needs a card's room. */
 double io_card_number(const io_blob *cards, const char *key, double fallback);
 bool io_card_text(const io_blob *cards, const char *key, char *text);

@@ -208,7 +208,7 @@ static texfft_status read_image(fitsfile *file, const io_source *source, void *r
     if (!source->for_array && (start > 0 || end > image.end))
         TF_TRY(io_fits_units_create(&metadata->units, &source->input, start, image.end, end));
     io_fits_describe(metadata);
-    if (strchr(metadata->axes.names, 'S'))
+    if (io_axes_length(&metadata->axes, "S") == 3 || io_axes_length(&metadata->axes, "S") == 4)
         picture->colour = IO_RGB;
     return io_picture_gather(picture, &metadata->axes);
 }

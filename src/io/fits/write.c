@@ -74,6 +74,17 @@ static texfft_status add_structure(io_blob *header, const io_picture *picture,
     return TEXFFT_OK;
 }
 
+/* Only where reading the header so far would not give the same names. */
+static texfft_status add_layout(io_blob *header, const io_picture *picture)
+{
+    const io_axes axes = io_planar_axes(picture);
+    io_metadata read = {.axes.shape = axes.shape, .blocks[IO_FITS_CARDS] = *header};
+    io_fits_describe(&read);
+    if (axes.guessed || (!read.axes.guessed && strcmp(read.axes.names, axes.names) == 0))
+        return TEXFFT_OK;
+    return io_card_add(header, "%s= '%-8s' / The axes, slowest first", IO_LAYOUT_KEY, axes.names);
+}
+
 /* A header holds only printable ASCII. */
 static texfft_status add_history(io_blob *header, const char *command)
 {
@@ -100,8 +111,10 @@ static texfft_status make_header(io_blob *header, const io_picture *picture, con
          card += IO_CARD_BYTES) {
         const bool sum = memcmp(card, "CHECKSUM", 8) == 0 || memcmp(card, "DATASUM ", 8) == 0;
         summed = summed || sum;
-        TF_TRY(io_blob_append(header, card, sum ? 0 : IO_CARD_BYTES));
+        if (!sum && memcmp(card, IO_LAYOUT_KEY, 8) != 0)
+            TF_TRY(io_blob_append(header, card, IO_CARD_BYTES));
     }
+    TF_TRY(add_layout(header, picture));
     TF_TRY(add_history(header, sink->options.command));
 
     /* The checksum is the text that brings the sum of the whole unit to all ones. */

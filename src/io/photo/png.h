@@ -7,6 +7,8 @@
 #define IO_PNG_XMP "XML:com.adobe.xmp"
 #define IO_INCHES_A_METRE (1 / 0.0254)
 
+enum { IO_CHUNK_OVERHEAD = 12 }; /* Its length, type and checksum. */
+
 /* An animation's fcTL chunk: its size, and its fields after the sequence number. */
 enum { IO_FRAME_WIDTH = 4, IO_FRAME_HEIGHT = 8, IO_FRAME_LEFT = 12, IO_FRAME_TOP = 16 };
 enum { IO_FRAME_DELAY = 20, IO_FRAME_DISPOSAL = 24, IO_FRAME_BLEND, IO_FRAME_BYTES };

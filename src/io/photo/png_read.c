@@ -10,7 +10,7 @@
 #include <png.h>
 #include <stdlib.h>
 
-enum { SIGNATURE_BYTES = 8, CHUNK_OVERHEAD = 12, HEADER_BYTES = 13 };
+enum { SIGNATURE_BYTES = 8, HEADER_BYTES = 13 };
 
 typedef struct chunk {
     const unsigned char *start; /* Null before the first. */
@@ -21,15 +21,16 @@ typedef struct chunk {
 /* False at the end, or where the file is cut short. */
 static bool next_chunk(const io_source *source, chunk *each)
 {
-    const size_t at =
-        !each->start ? SIGNATURE_BYTES
-                     : (size_t)(each->start - source->bytes) + each->content.size + CHUNK_OVERHEAD;
-    if (at + CHUNK_OVERHEAD > source->size || (each->start && memcmp(each->type, "IEND", 4) == 0))
+    const size_t at = !each->start ? SIGNATURE_BYTES
+                                   : (size_t)(each->start - source->bytes) + each->content.size +
+                                         IO_CHUNK_OVERHEAD;
+    if (at + IO_CHUNK_OVERHEAD > source->size ||
+        (each->start && memcmp(each->type, "IEND", 4) == 0))
         return false;
     const unsigned char *start = source->bytes + at;
     const size_t size = io_integer(start, 4, true);
     *each = (chunk){start, (const char *)start + 4, {(unsigned char *)start + 8, size}};
-    return size <= source->size - at - CHUNK_OVERHEAD;
+    return size <= source->size - at - IO_CHUNK_OVERHEAD;
 }
 
 /* `types` is names of four letters, each followed by a space or by the end. */
@@ -206,6 +207,8 @@ static bool is_carried(const chunk *each, const io_metadata *metadata)
     if (is(each, "pHYs eXIf") || has_keyword(each, "Software") || has_keyword(each, IO_PNG_XMP) ||
         (is(each, "sRGB") && metadata->blocks[IO_ICC].size))
         return false;
+    if (is(each, "bKGD")) /* One byte would be an index of the palette. */
+        return each->content.size > 1 && metadata->bits >= 8;
     return is(each, "gAMA cHRM sRGB cICP mDCV cLLI sCAL sTER") ||
            (each->type[0] >= 'a' && each->type[3] >= 'a');
 }
@@ -281,7 +284,7 @@ static texfft_status read_frames(io_picture *picture, const io_source *source, s
     texfft_status status = TEXFFT_OK;
     for (chunk each = {0}; status == TEXFFT_OK && next_chunk(source, &each);)
         if (is(&each, "PLTE tRNS"))
-            status = io_blob_append(&leading, each.start, each.content.size + CHUNK_OVERHEAD);
+            status = io_blob_append(&leading, each.start, each.content.size + IO_CHUNK_OVERHEAD);
     for (chunk each = {0}; status == TEXFFT_OK && next_chunk(source, &each);)
         if (is(&each, "IDAT") && animation.pages == 0)
             picture->metadata.left_behind = "still picture for viewers that cannot animate";
@@ -301,7 +304,7 @@ static texfft_status read_png(io_picture *picture, const io_source *source)
         const unsigned char *fields = each.content.bytes;
         if (is_carried(&each, metadata)) {
             TF_TRY(io_blob_append(&metadata->blocks[IO_PNG_CHUNKS], each.start,
-                                  each.content.size + CHUNK_OVERHEAD));
+                                  each.content.size + IO_CHUNK_OVERHEAD));
         } else if (is(&each, "acTL") && each.content.size == 8) {
             const io_delay plays = {.ticks = (uint32_t)io_integer(fields + 4, 4, true)};
             TF_TRY(io_blob_set(timing, &plays, sizeof plays));

@@ -52,12 +52,17 @@ static texfft_status write_header(png_structp png, png_infop info, const io_pict
 /* With its terminating zero. */
 #define LEAD(literal) ((io_blob){(unsigned char *)(literal), sizeof(literal)})
 
-static void write_blocks(const io_blob *blocks, FILE *stream)
+static void write_blocks(const io_picture *picture, FILE *stream)
 {
+    const io_blob *blocks = picture->metadata.blocks, *chunks = &blocks[IO_PNG_CHUNKS];
     io_png_write_chunk(stream, "tEXt", LEAD("Software"),
                        (io_blob){(unsigned char *)IO_SOFTWARE, strlen(IO_SOFTWARE)});
-    if (blocks[IO_PNG_CHUNKS].size)
-        fwrite(blocks[IO_PNG_CHUNKS].bytes, 1, blocks[IO_PNG_CHUNKS].size, stream);
+    const bool same_depth = picture->metadata.bits == 8 * (int)io_sample_bytes(picture->sample);
+    for (size_t at = 0, size = 0; at < chunks->size; at += size) {
+        size = IO_CHUNK_OVERHEAD + io_integer(chunks->bytes + at, 4, true);
+        if (same_depth || memcmp(chunks->bytes + at + 4, "bKGD", 4) != 0)
+            fwrite(chunks->bytes + at, 1, size, stream);
+    }
     if (blocks[IO_EXIF].size)
         io_png_write_chunk(stream, "eXIf", (io_blob){0}, blocks[IO_EXIF]);
     /* After the keyword: not compressed, by no method, in no language, and with no translation. */
@@ -105,7 +110,7 @@ texfft_status io_png_write(const io_picture *picture, const io_sink *sink)
     const texfft_status status = write_header(png, info, picture, sink);
     png_destroy_write_struct(&png, &info);
     TF_TRY(status);
-    write_blocks(picture->metadata.blocks, sink->stream);
+    write_blocks(picture, sink->stream);
     TF_TRY(picture->pages > 1 ? write_frames(picture, sink)
                               : io_png_write_rows(picture, NULL, sink->stream));
     io_png_write_chunk(sink->stream, "IEND", (io_blob){0}, (io_blob){0});

@@ -354,6 +354,9 @@ static texfft_status read_stack(io_tiff_file *file, io_picture *picture, size_t 
     if (!*place)
         return TF_OUT_OF_MEMORY();
     io_tiff_axes axes = io_tiff_find_axes(picture, first.planar, *place);
+    picture->metadata.planar = first.planar;
+    if (file->source->for_array && axes.samples_name == 'C')
+        axes.samples_name = 'S';
     TF_TRY(read_pages(file, picture, &first, *place));
     if (file->has_masks)
         picture->metadata.left_behind = "transparency masks";

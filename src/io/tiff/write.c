@@ -28,11 +28,11 @@ static io_axes file_axes(const io_picture *picture, const io_sink *sink)
     const bool ome = io_tiff_is_ome(picture, sink);
     const char *y = strchr(given.names, 'Y'), *c = strchr(given.names, 'C');
     const char *s = strchr(given.names, 'S');
-    /* Channels are the samples of a pixel, unless the source had a page for each. */
-    const bool paged = c && (s || (!given.guessed && y && c < y && !picture->alpha) ||
-                             (ome && picture->colour == IO_GREY && !picture->alpha));
+    /* Channels get a page each, unless they are colours or came last. */
+    const bool plain = picture->colour == IO_GREY && !picture->alpha;
+    const bool paged = c && (s || (plain && (ome || (y && c < y))));
     const size_t samples = paged ? io_axes_length(&given, "S") : picture->channels;
-    const bool planar = s && y && s < y && !imagej;
+    const bool planar = samples > 1 && !imagej && picture->metadata.planar;
 
     io_axes axes = {.guessed = given.guessed};
     if (imagej || (ome && strchr(given.names, '?'))) {
@@ -138,7 +138,7 @@ static texfft_status write_file(layout *file, io_tags *first, io_tags *later, io
     const size_t limit =
         sink->options.classic_tiff_bytes ? sink->options.classic_tiff_bytes : UINT32_MAX / 100 * 99;
     const size_t page_tags = 8 * file->planes * tf_ceil_div(picture->height, file->strip_rows) +
-                             6 * file->samples +
+                             6 * file->samples + picture->metadata.blocks[IO_ICC].size +
                              (file->indexed ? (size_t)6 << file->encoding->bits : 0) + 512;
     TF_TRY(io_tags_serialise(bytes, first, (io_tags_place){0}));
     const bool large = bytes->size + pixel_bytes + file->pages * page_tags > limit;
@@ -191,6 +191,9 @@ texfft_status io_tiff_write(const io_picture *picture, const io_sink *sink)
     io_blob bytes = {0};
     texfft_status status = io_tiff_write_tags(&first, picture, &file.axes, sink);
     io_tags later = {.big_endian = first.big_endian};
+    const io_tag *profile = io_tags_find(&first, TIFFTAG_ICCPROFILE);
+    if (profile && profile->directory == IO_MAIN_DIRECTORY)
+        io_tags_add(&later, *profile);
     /* Beside wider samples, ImageJ still reads its table of 256 colours, and others ignore it. */
     const io_tag *table = io_tags_find(&first, TIFFTAG_COLORMAP);
     if (table && file.samples == 1 && !sink->encoding.is_signed && sink->encoding.bits <= 16 &&
