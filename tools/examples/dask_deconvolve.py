@@ -5,11 +5,13 @@ It makes up its own data, and compares the cluster's results with one process's.
 """
 import argparse
 import collections
+import contextlib
+import logging
 from typing import Any
 
 import dask.array as da
 import numpy as np
-from distributed import Client, LocalCluster
+from distributed import Client, Nanny, Scheduler, SpecCluster
 from numpy.typing import NDArray
 
 import texfft
@@ -37,6 +39,19 @@ def assign_devices(client: Client) -> None:
         device = client.run(take_device, workers_on[host], workers=[address])[address]
         workers_on[host] += 1
         print(f"{address} runs on device {device.id}, {device.name}")
+
+
+def local_cluster(workers: int) -> SpecCluster:
+    """Dask spawns the workers, which matters: a child of fork could not use a device.
+
+    LocalCluster would serve its status pages to the whole network, even without a dashboard.
+    """
+    private = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    worker = {"cls": Nanny,
+              "options": {"nthreads": 1, "silence_logs": logging.WARNING, **private}}
+    return SpecCluster({number: worker for number in range(workers)},
+                       {"cls": Scheduler, "options": {"port": 0, **private}},
+                       silence_logs=logging.WARNING)
 
 
 def deconvolve(block: Array, psf: Array) -> Array:
@@ -82,10 +97,10 @@ def main() -> None:
     stack = blurred_stars((options.frames, options.side // 4, options.side // 4), psf)
     picture = blurred_stars((options.side, options.side), psf)
 
-    # Dask spawns its workers, which matters: a child of fork could not use a device.
-    with Client(options.scheduler or LocalCluster(
-            n_workers=options.workers or len(usable_devices()), threads_per_worker=1,
-            host="127.0.0.1", dashboard_address=None)) as client:
+    with contextlib.ExitStack() as cleanup:
+        cluster = options.scheduler or cleanup.enter_context(
+            local_cluster(options.workers or len(usable_devices())))
+        client = cleanup.enter_context(Client(cluster))
         assign_devices(client)
         frames = deconvolve_stack(da.from_array(stack, chunks=(4, -1, -1)), psf)
         tiles = deconvolve_picture(da.from_array(picture, chunks=options.side // 2), psf)
