@@ -172,6 +172,9 @@ def test_register_ignores_what_is_masked():
     np.testing.assert_allclose(texfft.register(reference, moving), (0, 0), atol=0.1)
     shift = texfft.register(reference, moving, reference_mask=valid, moving_mask=valid)
     np.testing.assert_allclose(shift, (5, 7), atol=0.1)
+    shifts = texfft.register(reference[None], moving[None, None], channel_axis=0,
+                             reference_mask=valid[None], moving_mask=valid)
+    np.testing.assert_array_equal(shifts, [shift])
 
 
 def test_register_one_channel():
@@ -242,6 +245,7 @@ def test_descreen_is_the_commands_and_its_recipe_serves_both(photograph, tmp_pat
     (lambda: texfft.deconvolve(PICTURE, 0 * KERNEL, 1), ValueError, "zero"),
     (lambda: texfft.register(VOLUME, PICTURE), ValueError, "shape"),
     (lambda: texfft.register(PICTURE, PICTURE, channel=1), ValueError, "channel"),
+    (lambda: texfft.register(PICTURE, PICTURE, moving_mask=KERNEL), ValueError, "mask"),
     (lambda: texfft.shift(VOLUME, np.zeros((5, 2))), ValueError, "shape"),
     (lambda: texfft.descreen(PICTURE, strength=0), ValueError, "strength"),
     (lambda: texfft.descreen(PICTURE, recipe='{"version": 1, "x": 1}'), ValueError, "key"),

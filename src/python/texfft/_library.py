@@ -2,8 +2,8 @@
 import ctypes
 import enum
 import functools
+import importlib.resources
 from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_size_t, c_void_p
-from pathlib import Path
 from typing import Any
 
 
@@ -110,7 +110,7 @@ _RECIPE_FUNCTIONS: Functions = {
 
 
 def _load(stem: str, functions: Functions) -> ctypes.CDLL:
-    loaded = ctypes.CDLL(str(Path(__file__).with_name(stem + ".abi3.so")))
+    loaded = ctypes.CDLL(str(importlib.resources.files("texfft") / f"{stem}.abi3.so"))
     for name, (result, *arguments) in functions.items():
         function = getattr(loaded, "texfft_" + name)
         function.restype, function.argtypes = result, arguments

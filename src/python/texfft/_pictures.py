@@ -153,9 +153,17 @@ def deconvolve(image: ArrayLike, psf: ArrayLike | None = None, num_iter: int | N
     return _apply_kernel(task, image, "psf", psf, sigma, channel_axis, progress)
 
 
-def _masked(array: Array, mask: ArrayLike | None) -> Array:
-    """The array has its channels last, and the mask has none."""
-    return array if mask is None else hide(array, ~np.asarray(mask, bool)[..., None])
+def _masked(array: Array, channel_axis: int | None, mask: ArrayLike | None) -> Array:
+    """The array with its channels last. The mask has its shape, or that of its last pixel axes."""
+    pixels = channels_last(array, channel_axis)
+    if mask is None:
+        return pixels
+    valid = np.asarray(mask, bool)
+    if valid.shape == array.shape:
+        return hide(pixels, ~channels_last(valid, channel_axis))
+    if valid.shape != pixels.shape[-1 - valid.ndim:-1]:
+        raise ValueError(f"a mask has the shape {valid.shape}, but its image {array.shape}")
+    return hide(pixels, ~valid[..., None])
 
 
 def register(reference: ArrayLike, moving: ArrayLike, *, reference_mask: ArrayLike | None = None,
@@ -174,8 +182,8 @@ def register(reference: ArrayLike, moving: ArrayLike, *, reference_mask: ArrayLi
     if rank > 3 or stacked < 0 or not fixed.size or 0 in movers.shape[stacked:]:
         raise ValueError(f"reference has the shape {fixed.shape} and moving {movers.shape}, but "
                          "they must be a picture or volume, and another or a stack of them")
-    fixed = tight(_masked(channels_last(fixed, axis), reference_mask))
-    movers = _masked(channels_last(movers, None if axis is None else axis + stacked), moving_mask)
+    fixed = tight(_masked(fixed, axis, reference_mask))
+    movers = _masked(movers, None if axis is None else axis + stacked, moving_mask)
     channels = range(max(fixed.shape[-1], movers.shape[-1]))
     if channel is not None and not -len(channels) <= operator.index(channel) < len(channels):
         raise ValueError(f"channel is {channel}, but there are {len(channels)}")
