@@ -28,11 +28,12 @@ typedef struct level {
     imaging *gpu;
     double strength;
     const imaging_pattern *whole;
-    const imaging_picture *picture;
-    size_t step;   /* Of `picture`'s pixels, for each of the level's. */
-    double scale;  /* The same for the picture that the recipe is for. */
-    bool anchored; /* The bands on trial are a steady wave's. */
-    int side;      /* Of a block. */
+    const imaging_picture *page;
+    const imaging_picture *picture; /* The page, or a smaller copy. */
+    size_t step;                    /* Of `picture`'s pixels, for each of the level's. */
+    double scale;                   /* The same for the page's. */
+    bool anchored;                  /* The bands on trial are a steady wave's. */
+    int side;                       /* Of a block. */
     block blocks[BLOCKS];
 } level;
 
@@ -264,8 +265,9 @@ static imaging_waves rival_waves(const level *work, imaging_band band)
     return waves;
 }
 
-/* Coloured bands may cancel in grey, so the colours are tried in turn. */
-static bool passes_trial(const level *work, imaging_band *band)
+/* Coloured bands may cancel in grey, so the colours of those that are plain to see are tried in
+ * turn. */
+static bool passes_trial(const level *work, imaging_band *band, bool plain_to_see)
 {
     imaging *gpu = work->gpu;
     const size_t most = imaging_workable_side(gpu, work->picture, LARGEST_TRIAL);
@@ -275,7 +277,8 @@ static bool passes_trial(const level *work, imaging_band *band)
     const imaging_waves waves = rival_waves(work, *band);
     const imaging_repair repair = {.fit = imaging_fit_create(gpu, &waves, texture.size)};
     bool passed = false;
-    for (int channel = 0; !passed && channel < texture.channels && channel < 3; channel++) {
+    for (int channel = 0; !passed && channel < texture.channels && channel < (plain_to_see ? 3 : 1);
+         channel++) {
         const imaging_plane plane = imaging_load_plain(gpu, &texture, channel);
         const imaging_raster before = {plane.size, imaging_read(gpu, plane)};
         const imaging_raster rival = read_raster(
@@ -311,7 +314,7 @@ static void try_steady_wave(level *work, imaging_patterns *found)
     imaging_band band = {at.fx * work->scale, at.fy * work->scale,
                          .spread = 0.15 * f * work->scale};
     work->anchored = true;
-    if (passes_trial(work, &band))
+    if (passes_trial(work, &band, false))
         accept(work, band, found);
     work->anchored = false;
 }
@@ -327,9 +330,12 @@ static void search(level *work, imaging_patterns *found)
             hypot(band.fx, band.fy) * work->side < 1.5)
             return;
         /* Bars and lines of text. Their harmonics are no better. */
-        if (2 * links.hard > links.count && work->strength < IMAGING_FORCEFUL)
+        const imaging_point at = {band.fx / work->scale, band.fy / work->scale};
+        if (work->strength < IMAGING_FORCEFUL &&
+            (2 * links.hard > links.count || imaging_is_writing(work->gpu, work->page, at)))
             return;
-        if (passes_trial(work, &band))
+        if (passes_trial(work, &band,
+                         !work->whole->steady && links.score > log(100) * (double)links.count))
             accept(work, band, found);
     }
 }
@@ -342,7 +348,7 @@ void imaging_find_bands(imaging *gpu, const imaging_picture *picture, double str
     found->band_count = 0;
     if (shorter < 100 || imaging_workable_side(gpu, picture, (size_t)side) < (size_t)side)
         return;
-    level work = {gpu, strength, whole, picture, .side = side};
+    level work = {gpu, strength, whole, picture, picture, .side = side};
     if (whole->steady)
         try_steady_wave(&work, found);
     /* Shrinking turns a fine pattern into false bands, so the search ends before that. */

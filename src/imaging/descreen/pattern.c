@@ -320,6 +320,13 @@ static void examine_whole(const inquiry *work, imaging_pattern *pattern)
     if (!any_convincing(peaks) || !imaging_ok(gpu) ||
         !is_unwanted(work, screen_frequency(work) > 0, &pattern->findings))
         return;
+    /* Under noise, subtracting the rhythm of lines of text need not make the paper rougher. */
+    if (screen_frequency(work) == 0 && imaging_peak_frequency(peaks->peak) < IMAGING_SLOW &&
+        work->strength < IMAGING_FORCEFUL &&
+        imaging_is_writing(gpu, work->picture, peaks->peak[0].at)) {
+        pattern->findings = (imaging_findings){0};
+        return;
+    }
     pattern->findings.strongest = peaks->peak[0].at;
     pattern->steady = imaging_is_steady(&peaks->peak[0]);
     try_unclipping(gpu, &work->source, work->strength, clipped, peaks, &pattern->recipe);

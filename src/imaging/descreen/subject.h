@@ -28,6 +28,9 @@ bool imaging_is_bare(imaging_ground ground);
 /* Whether a wave is a row of wide bars that hide the scene, which shows between them. */
 bool imaging_hides_scene(imaging_raster grey, imaging_point wave);
 
+/* Whether a slow wave is the rhythm of lines of text, whose troughs hold all the detail. */
+bool imaging_is_writing(imaging *gpu, const imaging_picture *picture, imaging_point wave);
+
 /* Low for flat areas with a few edges, as scenes are. Ripples of about this period raise it. */
 double imaging_roughness(imaging_raster grey, double period);
 
