@@ -27,7 +27,7 @@ check_packages=(
 # shellcheck disable=SC2034
 {
     zink_packages=(mesa-vulkan-drivers libvulkan1)
-    cross_packages=(gcc libc6-dev cmake meson ninja-build python3)
+    cross_packages=(gcc libc6-dev cmake meson ninja-build python3 clang-tidy)
     windows_packages=(
         gcc-mingw-w64-x86-64-posix wine wine64 xvfb xauth libgl1 libglx-mesa0 libgl1-mesa-dri
     )

@@ -120,6 +120,7 @@ static unsigned __stdcall run_thread(void *argument)
 bool tf_thread_start(tf_thread *thread, void (*body)(void *user), void *user)
 {
     *thread = (tf_thread){.body = body, .user = user};
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     thread->handle = (void *)_beginthreadex(NULL, 0, run_thread, thread, 0, NULL);
     return thread->handle != NULL;
 }

@@ -262,8 +262,10 @@ texfft_status tf_read_capabilities(tf_device *device, const texfft_context_desc 
                                    tf_gl_lookup lookup)
 {
     const tf_gl *gl = &device->gl;
-    const char *missing = lookup ? tf_gl_load(&device->gl, lookup) : NULL;
-    if (lookup && !gl->GetString)
+    if (!lookup)
+        return tf_check_current(device);
+    const char *missing = tf_gl_load(&device->gl, lookup);
+    if (!gl->GetString)
         return TF_FAIL(TEXFFT_ERROR_NO_GL, "get_proc_address does not find glGetString");
     TF_TRY(tf_check_current(device));
     texfft_device_info *info = &device->info;

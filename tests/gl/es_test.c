@@ -85,7 +85,7 @@ enum { WIDTH = 700, HEIGHT = 400, TEXELS = WIDTH * HEIGHT, PITCH = WIDTH + 3 };
 
 static void expect_in_buffer(const tf_device *device, const uint16_t *samples)
 {
-    enum { BYTES = (1 + PITCH * HEIGHT) * 2 * sizeof(float) };
+    enum { BYTES = sizeof(float) * 2 * (1 + PITCH * HEIGHT) };
     GLuint buffer = 0;
     float *zeros = support_allocate(BYTES, 1);
     glGenBuffers(1, &buffer);

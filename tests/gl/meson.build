@@ -13,6 +13,10 @@ foreach version : ['3.0', '3.2']
     suite: 'gl')
 endforeach
 
+test('egl', executable('egl_test', 'egl_test.c', dependencies: [support_dep, egl_dep],
+    link_args: '-Wl,--wrap=tf_library_symbol'),
+  env: test_env + {'EGL_PLATFORM': 'surfaceless'}, suite: 'gl')
+
 foreach name, library : {'shared': texfft_dep, 'static': internal_dep}
   test('loader-' + name,
     executable('loader_test_' + name, 'loader_test.c', export_dynamic: true,

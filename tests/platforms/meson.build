@@ -9,8 +9,11 @@ softpipe = {'GALLIUM_DRIVER': 'softpipe', 'LIBGL_ALWAYS_SOFTWARE': '1'}
 zink = softpipe + {'GALLIUM_DRIVER': 'zink'}
 
 # packaging/test_systems.py builds this program for other systems too.
-test('portable', executable('portable', 'portable.c', dependencies: internal_dep),
-  args: meson.current_build_dir() / 'cache', env: test_env + es_30, suite: 'platforms', timeout: 180)
+portable = executable('portable', 'portable.c', dependencies: internal_dep)
+foreach name, driver : {'es-3.0': es_30, 'gl-4.1': {'MESA_GL_VERSION_OVERRIDE': '4.1FC'}}
+  test(name, portable, args: meson.current_build_dir() / name,
+    env: test_env + driver, suite: 'platforms', timeout: 180)
+endforeach
 
 # Each row: the suite, the driver as the verifier names it, its environment, and the cases.
 random_cases = ['--random', '12', '--low-limits', '--max-values', '512']

@@ -236,6 +236,27 @@ static void check_refusals(texfft_context *context)
     }
 }
 
+static void expect_impossible(texfft_context *context, texfft_plan_desc desc, const char *what)
+{
+    texfft_plan *plan = NULL;
+    expect(texfft_plan_create(context, &plan, &desc) != TEXFFT_OK, what);
+    texfft_plan_destroy(plan);
+}
+
+/* Sizes that wrap round where size_t has 32 bits. */
+static void check_impossible_sizes(texfft_context *context)
+{
+    expect_impossible(context, (texfft_plan_desc){.rank = 3, .size = {1 << 16, 1 << 16, 16}},
+                      "a vast size");
+    expect_impossible(context, (texfft_plan_desc){.rank = 1, .size = {1 << 16}, .batch = 1 << 29},
+                      "a vast batch");
+    texfft_plan_desc desc = {.rank = 1, .size = {4}};
+    desc.input = (texfft_layout){TEXFFT_BUFFER, .stride = {SIZE_MAX / 8 + 2}};
+    expect_impossible(context, desc, "a vast stride");
+    desc.input = (texfft_layout){TEXFFT_BUFFER, .offset = SIZE_MAX / 8 + 1};
+    expect_impossible(context, desc, "a vast offset");
+}
+
 /* Large and strided, so that it takes helper threads or several pieces each way. A length of 2
  * gives sums and differences, which are exact here. */
 static void check_large_transfer(void *context)
@@ -299,6 +320,7 @@ int main(int count, char **arguments)
         printf("%s\n", texfft_context_device(first)->version);
         check_transforms(first);
         check_refusals(first);
+        check_impossible_sizes(first);
         /* Without extensions, OpenGL ES reads back as the least of drivers does. */
         if (expect(!texfft_context_create(
                        &guest, &(texfft_context_desc){.flags = TEXFFT_CONTEXT_NO_EXTENSIONS}),

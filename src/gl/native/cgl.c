@@ -23,6 +23,7 @@ enum {
 /* Written once, by load_cgl(). */
 static struct {
     void *library;
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FIELD(result, name, parameters) result(*name) parameters;
     CGL_FUNCTIONS(FIELD)
     const GLubyte *(*GetString)(GLenum);

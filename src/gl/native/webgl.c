@@ -67,9 +67,14 @@ static EMSCRIPTEN_WEBGL_CONTEXT_HANDLE handle_of(const tf_native *native)
     return (EMSCRIPTEN_WEBGL_CONTEXT_HANDLE)(intptr_t)native->context;
 }
 
+static tf_native native_of(intptr_t handle)
+{
+    return (tf_native){.context = (void *)handle}; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 tf_native tf_native_current(void)
 {
-    return (tf_native){.context = (void *)(intptr_t)emscripten_webgl_get_current_context()};
+    return native_of((intptr_t)emscripten_webgl_get_current_context());
 }
 
 texfft_status tf_native_make_current(const tf_native *native)
@@ -101,7 +106,7 @@ EM_JS(void, tf_webgl_lose, (int handle), {
 
 int tf_native_count(void)
 {
-    const tf_native trial = {.context = (void *)(intptr_t)tf_webgl_create()};
+    const tf_native trial = native_of(tf_webgl_create());
     tf_native_destroy(&trial);
     return trial.context != NULL;
 }
@@ -111,7 +116,7 @@ texfft_status tf_native_create(tf_native *made, int device, bool es)
     (void)es;
     if (device != 0)
         return TF_INVALID("device is %d, but the last one is 0", device);
-    made->context = (void *)(intptr_t)tf_webgl_create();
+    *made = native_of(tf_webgl_create());
     return made->context ? TEXFFT_OK
                          : TF_FAIL(TEXFFT_ERROR_NO_GL, "this browser offers no WebGL 2 context");
 }

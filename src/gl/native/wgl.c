@@ -42,6 +42,7 @@ static tf_mutex lock = TF_MUTEX_INIT;
 static struct {
     void *library;
     bool has_driver;
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FIELD(result, name, parameters) result(WINAPI *name) parameters;
     WGL_FUNCTIONS(FIELD)
     WGL_DRIVER_FUNCTIONS(FIELD)
