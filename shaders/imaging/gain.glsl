@@ -1,6 +1,7 @@
 // The gain of a recipe and a mask picture at each frequency of a grid.
 uniform int grid;
 uniform ivec2 size;      // Of the transform.
+uniform ivec2 origin;    // The bin at the target's origin.
 uniform float mean_gain; // At frequency zero, unless it is negative.
 uniform int pass_count;
 uniform vec4 passes[8]; // Whether it is a high-pass, cutoff, shape, order.
@@ -10,7 +11,7 @@ uniform sampler2D marks, mask; // These and the stripes need the options MARKS, 
 const int HALF_SPECTRUM = 0, COSINES = 1, CENTRED = 2;
 const float BUTTERWORTH = 0.0, GAUSSIAN = 1.0;
 const float NOTCH = 0.0, BRUSH = 1.0;
-const int CELLS = 32, TABLE_SHIFT = 10;
+const int CELLS = 32;
 
 // One at zero, and one half at `width`.
 float bell(float x, float width)
@@ -59,7 +60,8 @@ float distance_to(vec4 segment, vec2 f)
 
 vec4 table(int index)
 {
-    return fetch(marks, ivec2(index & ((1 << TABLE_SHIFT) - 1), index >> TABLE_SHIFT));
+    int width = textureSize(marks, 0).x, x = index & (width - 1); // A power of two.
+    return fetch(marks, ivec2(x, int(float(index - x) / float(width) + 0.5)));
 }
 
 // Where the list of this frequency's cell begins and ends: see marks.c.
@@ -110,6 +112,7 @@ float mask_gain(vec2 f)
 // green half the difference.
 vec4 pixel(ivec2 p)
 {
+    p += origin;
     vec2 f = grid == COSINES   ? vec2(p) / vec2(2 * size)
              : grid == CENTRED ? vec2(p - size / 2) / vec2(size)
                                : frequency(p, size);

@@ -103,8 +103,10 @@ imaging_texture imaging_upload_work(imaging *gpu, const imaging_work *work)
 
 void imaging_download(imaging *gpu, const imaging_texture *texture, const imaging_picture *picture)
 {
-    if (imaging_ok(gpu) && imaging_note(gpu, tf_device_check(gpu->device, "filtering a picture")))
-        transfer(gpu, texture, picture->data, false);
+    if (!imaging_ok(gpu) || !imaging_note(gpu, tf_device_check(gpu->device, "filtering a picture")))
+        return;
+    gpu->downloaded = true;
+    transfer(gpu, texture, picture->data, false);
 }
 
 void imaging_expect(imaging *gpu, const imaging_picture *result, imaging_size size, int channels)

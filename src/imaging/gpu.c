@@ -98,6 +98,7 @@ void imaging_begin(imaging *gpu)
     if (compute)
         gpu->device->gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     gpu->status = TEXFFT_OK;
+    gpu->downloaded = false;
     gpu->job++;
 }
 

@@ -61,6 +61,7 @@ struct imaging {
     bool dispatches;    /* Passes are compute shaders, and not draws. */
     size_t free_memory; /* Of the GPU, at the start. Zero if the driver does not say. */
     texfft_status status;
+    bool downloaded; /* The job has begun to write a picture, and cannot start again. */
     tf_state host_state;
     uint64_t job, plan_uses;
     imaging_size subject; /* The size that the idle planes were made for. */

@@ -1,10 +1,12 @@
 """Work in tiles, under a lowered texture side or memory, against the same work in one piece."""
+import json
 import unittest
 
 import numpy as np
 from scipy import ndimage
 
-from harness import EDGES, SCIPY_MODES, Case, Driver, Refused, asset, gaussian, relative, to_bytes
+from harness import (EDGES, SCIPY_MODES, Case, Driver, Refused, asset, gaussian, psnr, relative,
+                     to_bytes, wave)
 
 RANDOM = np.random.default_rng(13)
 SCENE = asset('camera')
@@ -82,6 +84,74 @@ class Wiener(Tiled):
                                     for gpu in (self.gpu, self.small))
                     self.assertClose(tiled[:, 64:-64], whole[:, 64:-64], 1e-3)
                     self.assertClose(tiled, whole, 1e-2)  # The outside is estimated anew.
+
+
+def recipe(**keys):
+    return json.dumps({'version': 2, **keys})
+
+
+class Gains(Tiled):
+    """Even those that reach across the whole picture."""
+    PICTURE = SCENE[100:171, 100:250]
+    FAR = dict(passes=[dict(kind='lowpass', cutoff=0.2, shape='ideal'),
+                       dict(kind='highpass', cutoff=0.01)],
+               notches=[dict(fx=0.1, fy=-0.06, radius=0.01)])
+
+    def test_every_edge(self):
+        for edge in EDGES:
+            for keys in self.FAR, dict(passes=self.FAR['passes'][:1], drop_mean=True):
+                with self.subTest(edge=edge, keys=[*keys]):
+                    self.compare(1e-5, 'filter', self.PICTURE, recipe=recipe(edge=edge, **keys))
+
+    def test_a_mask_and_colours_with_opacity_in_place(self):
+        pixels = to_bytes(np.dstack([self.PICTURE, self.PICTURE[::-1], 0.3 + SCENE[:71, :150] / 2]))
+        for edge in 'mirror', 'clamp':
+            for keys in self.FAR, dict(passes=[dict(kind='lowpass', cutoff=0.1)]):
+                self.compare(1e-5, 'filter', pixels, RANDOM.random((9, 11)), alpha=True,
+                             in_place=True, recipe=recipe(edge=edge, **keys))
+
+    def test_within_a_budget(self):
+        text = recipe(**self.FAR)
+        result = self.gpu.call('filter', self.PICTURE, recipe=text, memory=300000, cancel_at=2)
+        self.assertLess(self.gpu.answer['gpu_bytes'], 300000)
+        self.assertEqual(self.gpu.answer['progress'], [0.5, 1])
+        self.assertClose(result, self.gpu.call('filter', self.PICTURE, recipe=text), 1e-5)
+
+    def test_nothing_is_a_copy(self):
+        pixels = to_bytes(RANDOM.random((70, 150, 4)))
+        for dtype in 'uint8', 'float32':
+            self.compare(1e-7, 'filter', pixels, recipe=recipe(), alpha=True, in_place=True,
+                         dtype=dtype)
+
+
+class LocalSteps(Tiled):
+    side = 256
+
+    def test_specks_and_smoothing(self):
+        pixels = np.dstack([SCENE[:300, :400], SCENE[200:500, :400], SCENE[:300, 100:500]])
+        pixels[RANDOM.random(pixels.shape) < 0.01] = 1
+        self.compare(1e-5, 'filter', pixels, recipe=recipe(
+            despeckle=True, smoothing=dict(level=0.05, spacing=2),
+            passes=[dict(kind='lowpass', cutoff=0.3)]))
+
+    def test_steady_waves_are_fitted_in_each_tile(self):
+        picture = SCENE + wave(SCENE.shape, 0.113, 0.207, 0.1)
+        self.compare(2e-3, 'filter', picture,
+                     recipe=recipe(notches=[dict(fx=0.113, fy=0.207, radius=0, steady=True)]))
+
+
+class Descreen(Tiled):
+    side = 512
+
+    def test_a_page_with_a_halftone_across_a_join(self):
+        truth = np.hstack([SCENE[60:360], SCENE[60:360, ::-1]])
+        page = truth.copy()
+        screen = wave(page.shape, 0.17, 0.17, 0.12) + wave(page.shape, 0.17, -0.17, 0.12)
+        page[:, 200:800] += (screen * 4 * truth * (1 - truth))[:, 200:800]
+        whole = self.gpu.descreen(page)
+        self.assertClose(self.small.call('filter', page, recipe=self.gpu.answer['recipe']), whole,
+                         2e-3)
+        self.assertGreater(psnr(self.small.descreen(page), truth), psnr(whole, truth) - 0.5)
 
 
 if __name__ == '__main__':

@@ -25,8 +25,9 @@ arguments_dep = declare_dependency(
     dependencies: common_dep),
   dependencies: common_dep)
 
-# The flags that the picture commands and the window share.
+# The flags, and the reading of k-space, that the picture commands and the window share.
 picture_flags_dep = declare_dependency(
   link_with: static_library('picture_flags', 'arguments/options.c', 'arguments/recipe.c',
+    'kspace.c',
     dependencies: [arguments_dep, imaging_dep, io_dep]),
   dependencies: [arguments_dep, imaging_dep, io_dep])

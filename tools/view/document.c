@@ -2,6 +2,7 @@
 #include "document.h"
 
 #include "assets.h"
+#include "common/kspace.h"
 #include "io/order.h"
 #include "state/listing.h"
 #include "state/sample.h"
@@ -24,15 +25,13 @@ static size_t pages_per_slice(size_t coils)
     return coils > 1 ? coils + 1 : 1;
 }
 
-/* The array is ([slices...,] [coils,] H, W). */
-static texfft_status reconstruct(view_document *document, texfft_context *context,
-                                 const io_array *kspace)
+static texfft_status reconstruct(view_document *document, texfft_context *context, io_array *kspace,
+                                 const char *layout)
 {
+    TF_TRY(common_arrange_kspace(kspace, layout));
     const int rank = kspace->shape.rank;
-    if (rank < 2)
-        return TF_FAIL(TEXFFT_ERROR_INVALID, "k-space needs rows and columns, but has one axis");
     const size_t *size = kspace->shape.size;
-    const size_t coils = rank > 2 ? size[rank - 3] : 1, plane = size[rank - 2] * size[rank - 1];
+    const size_t coils = common_kspace_coils(kspace), plane = size[rank - 2] * size[rank - 1];
     const size_t slices = io_shape_count(&kspace->shape) / (coils * plane);
     const size_t group = pages_per_slice(coils);
     document->coils = coils;
@@ -67,7 +66,9 @@ static texfft_status open_file(view_document *document, texfft_context *context,
         io_array array;
         TF_TRY(io_array_read(&array, path, options));
         const bool is_kspace = array.is_complex;
-        const texfft_status status = is_kspace ? reconstruct(document, context, &array) : TEXFFT_OK;
+        const texfft_status status =
+            is_kspace ? reconstruct(document, context, &array, options ? options->layout : NULL)
+                      : TEXFFT_OK;
         io_array_free(&array);
         if (status != TEXFFT_OK)
             return TF_FAIL(status, "%s: %s", path, texfft_last_error());

@@ -3,10 +3,12 @@
 #include "imaging/filter/filter.h"
 
 #include "imaging/filter/destripe.h"
+#include "imaging/filter/large.h"
 #include "imaging/filter/marks.h"
 #include "imaging/filter/smoothing.h"
 #include "imaging/pass.h"
 #include "imaging/patterns/patterns.h"
+#include "imaging/tiles/tiles.h"
 
 #include "cosine.glsl.h"
 #include "gain.glsl.h"
@@ -25,18 +27,19 @@ static bool has_margin(imaging_edge edge)
     return edge == IMAGING_EDGE_CLAMP || edge == IMAGING_EDGE_ZERO;
 }
 
-static int room_for(int length)
+size_t imaging_filter_length(size_t length, imaging_edge edge)
 {
-    return length < LEAST_ROOM ? LEAST_ROOM : length > MOST_ROOM ? MOST_ROOM : length;
+    const size_t room = length < LEAST_ROOM ? LEAST_ROOM : length > MOST_ROOM ? MOST_ROOM : length;
+    return has_margin(edge) ? texfft_next_fast_size(length + room, true) : length;
 }
 
 imaging_placement imaging_filter_placement(imaging *gpu, imaging_size size, imaging_edge edge)
 {
-    const imaging_size room = {room_for(size.width), room_for(size.height)};
-    return (imaging_placement){.size =
-                                   has_margin(edge) ? imaging_padded_size(gpu, size, room) : size,
-                               .edge = edge,
-                               .fold = edge == IMAGING_EDGE_MIRROR};
+    return (imaging_placement){
+        .size = imaging_checked_size(gpu, imaging_filter_length((size_t)size.width, edge),
+                                     imaging_filter_length((size_t)size.height, edge)),
+        .edge = edge,
+        .fold = edge == IMAGING_EDGE_MIRROR};
 }
 
 /* ---- The gain -------------------------------------------------------------------------------- */
@@ -60,10 +63,20 @@ imaging_plane imaging_upload_mask(imaging *gpu, const imaging_picture *mask)
     return imaging_load_plain(gpu, &texture, IMAGING_LUMINANCE);
 }
 
-static imaging_gain evaluate(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
-                             int grid, imaging_size size)
+imaging_response imaging_recipe_response(const imaging_recipe *recipe)
 {
-    imaging_gain gain = {.response = recipe->drop_mean ? IMAGING_DROPS_MEAN : IMAGING_AVERAGES};
+    if (recipe->drop_mean)
+        return IMAGING_DROPS_MEAN;
+    for (size_t i = 0; i < recipe->pass_count; i++)
+        if (recipe->passes[i].kind != IMAGING_LOWPASS)
+            return IMAGING_KEEPS_MEAN;
+    return IMAGING_AVERAGES;
+}
+
+static imaging_gain evaluate(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
+                             int grid, imaging_size size, const int origin[2], imaging_size part)
+{
+    imaging_gain gain = {.response = imaging_recipe_response(recipe)};
     float passes[IMAGING_MAX_PASSES][4] = {{0}}, stripes[4] = {0};
     for (size_t i = 0; i < recipe->pass_count; i++) {
         const imaging_pass *pass = &recipe->passes[i];
@@ -71,8 +84,6 @@ static imaging_gain evaluate(imaging *gpu, const imaging_recipe *recipe, imaging
         passes[i][1] = (float)pass->cutoff;
         passes[i][2] = (float)pass->shape;
         passes[i][3] = (float)imaging_pass_order(pass);
-        if (pass->kind != IMAGING_LOWPASS && !recipe->drop_mean)
-            gain.response = IMAGING_KEEPS_MEAN;
     }
     for (size_t i = 0; i < 2; i++) {
         const imaging_stripes full = imaging_stripes_in_full(recipe->stripes[i]);
@@ -85,8 +96,8 @@ static imaging_gain evaluate(imaging *gpu, const imaging_recipe *recipe, imaging
     const bool leave_mean = grid == HALF_SPECTRUM && has_margin(recipe->edge);
     gain.plane = imaging_map(
         gpu, embedded_gain_glsl, grid == COSINES && gain.oriented ? TEXFFT_RG32F : TEXFFT_R32F,
-        grid == HALF_SPECTRUM ? imaging_half(size) : size,
-        UNIFORMS(U_INT("grid", grid), U_SIZE("size", size),
+        part,
+        UNIFORMS(U_INT("grid", grid), U_SIZE("size", size), U_IVEC2("origin", origin[0], origin[1]),
                  U_FLOAT("mean_gain", leave_mean ? -1 : !recipe->drop_mean),
                  U_INT("pass_count", recipe->pass_count),
                  U_OPTION("SEVERAL_PASSES", recipe->pass_count > 1),
@@ -98,16 +109,24 @@ static imaging_gain evaluate(imaging *gpu, const imaging_recipe *recipe, imaging
     return gain;
 }
 
+imaging_gain imaging_gain_part(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
+                               imaging_placement placement, const int origin[2], imaging_size part)
+{
+    return evaluate(gpu, recipe, mask, placement.fold ? COSINES : HALF_SPECTRUM, placement.size,
+                    origin, part);
+}
+
 imaging_gain imaging_gain_create(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
                                  imaging_placement placement)
 {
-    return evaluate(gpu, recipe, mask, placement.fold ? COSINES : HALF_SPECTRUM, placement.size);
+    return imaging_gain_part(gpu, recipe, mask, placement, (int[2]){0},
+                             placement.fold ? placement.size : imaging_half(placement.size));
 }
 
 imaging_plane imaging_gain_picture(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
                                    imaging_size size)
 {
-    return evaluate(gpu, recipe, mask, CENTRED, size).plane;
+    return evaluate(gpu, recipe, mask, CENTRED, size, (int[2]){0}, size).plane;
 }
 
 /* ---- One channel ----------------------------------------------------------------------------- */
@@ -245,10 +264,16 @@ void imaging_filter_texture(imaging *gpu, const imaging_texture *source,
 static texfft_status filter_work(imaging *gpu, const imaging_work *work,
                                  const imaging_recipe *recipe, const imaging_picture *mask)
 {
-    imaging_begin(gpu);
-    const imaging_texture texture = imaging_upload_work(gpu, work);
-    imaging_filter_texture(gpu, &texture, recipe, imaging_upload_mask(gpu, mask), &work->result);
-    return imaging_end(gpu);
+    while (imaging_filter_fits(gpu, &work->source, recipe->edge)) {
+        imaging_begin(gpu);
+        const imaging_texture texture = imaging_upload_work(gpu, work);
+        imaging_filter_texture(gpu, &texture, recipe, imaging_upload_mask(gpu, mask),
+                               &work->result);
+        const texfft_status status = imaging_end(gpu);
+        if (gpu->downloaded || !imaging_use_less_memory(gpu, status))
+            return status;
+    }
+    return imaging_filter_large(gpu, work, recipe, mask);
 }
 
 texfft_status imaging_filter(imaging *gpu, const imaging_picture *source,

@@ -17,6 +17,11 @@ typedef struct imaging_transformed {
     imaging_plane sum; /* Of the picture, where a margin hides it from the transform. */
 } imaging_transformed;
 
+/* Of the transform along a side, with its margin. */
+size_t imaging_filter_length(size_t length, imaging_edge edge);
+
+imaging_response imaging_recipe_response(const imaging_recipe *recipe);
+
 imaging_placement imaging_filter_placement(imaging *gpu, imaging_size size, imaging_edge edge);
 
 /* "None" for null. */
@@ -24,6 +29,10 @@ imaging_plane imaging_upload_mask(imaging *gpu, const imaging_picture *mask);
 
 imaging_gain imaging_gain_create(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
                                  imaging_placement placement);
+
+/* A part of it, from the bin at this x and y. */
+imaging_gain imaging_gain_part(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
+                               imaging_placement placement, const int origin[2], imaging_size part);
 
 /* The same gain as a centred picture. */
 imaging_plane imaging_gain_picture(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,

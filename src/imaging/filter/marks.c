@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELLS = 32, CELL_COUNT = CELLS * CELLS, TABLE_WIDTH = 1024 }; /* As in gain.glsl. */
+enum { CELLS = 32, CELL_COUNT = CELLS * CELLS }; /* As in gain.glsl. */
+enum { TABLE_WIDTH = 1024 };
 
 /* llvmpipe ends an invocation's loops after 65535 turns, and one invocation walks two lists. */
 enum { LONGEST_LIST = 30000, LARGEST_TABLE = TABLE_WIDTH * 8192 };
@@ -96,8 +97,11 @@ imaging_plane imaging_marks_table(imaging *gpu, const imaging_recipe *recipe)
         return (imaging_plane){0};
     }
     /* Few different heights, so that the pool can reuse the texture while a stroke grows. */
-    const size_t rows = (size_t)1 << tf_log2_ceil(tf_ceil_div(total, TABLE_WIDTH));
-    lists.texels = imaging_allocate(gpu, rows * TABLE_WIDTH, 4 * sizeof(float));
+    size_t width = TABLE_WIDTH;
+    while (width > gpu->device->info.limits.texture_side)
+        width /= 2;
+    const size_t rows = (size_t)1 << tf_log2_ceil(tf_ceil_div(total, width));
+    lists.texels = imaging_allocate(gpu, rows * width, 4 * sizeof(float));
     if (!lists.texels)
         return (imaging_plane){0};
     for (size_t cell = 0, start = CELL_COUNT; cell < CELL_COUNT; cell++) {
@@ -109,7 +113,7 @@ imaging_plane imaging_marks_table(imaging *gpu, const imaging_recipe *recipe)
     }
     add_marks(&lists, recipe);
     const imaging_plane plane = imaging_take_filled(
-        gpu, TEXFFT_RGBA32F, (imaging_size){TABLE_WIDTH, (int)rows}, lists.texels);
+        gpu, TEXFFT_RGBA32F, (imaging_size){(int)width, (int)rows}, lists.texels);
     free(lists.texels);
     return plane;
 }

@@ -1,6 +1,8 @@
 imaging_sources += files(
   'destripe.c',
   'filter.c',
+  'large.c',
+  'large_gains.c',
   'marks.c',
   'recipe.c',
   'recipe_patterns.c',

@@ -1,6 +1,8 @@
 imaging_sources += files(
+  'blend.c',
   'planes.c',
   'rows.c',
+  'strips.c',
   'tiles.c',
 )
 imaging_sources += embed.process(shader_dir / 'imaging' / 'strip.glsl')

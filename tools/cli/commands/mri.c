@@ -1,72 +1,7 @@
 /* texfft mri: a picture or a stack of slices from Cartesian k-space. */
-#include "arrays/rearrange.h"
+#include "common/kspace.h"
 #include "files.h"
-#include "io/order.h"
-#include "math/integer.h"
 #include "pages.h"
-
-#include <string.h>
-
-/* No picture has so few rows or columns. */
-enum { SHORT_AXIS = 4 };
-
-/* ---- Axes ------------------------------------------------------------------------------------ */
-
-static bool may_be_pairs(const io_array *array)
-{
-    return !array->is_complex && array->shape.rank > 1 &&
-           array->shape.size[array->shape.rank - 1] == 2;
-}
-
-/* Without a layout they are ([slices, [coils,]] H, W), unless the lengths say otherwise. */
-static texfft_status guess_axes(io_array *array)
-{
-    const int rank = array->shape.rank;
-    const size_t *end = array->shape.size + rank;
-    if (may_be_pairs(array))
-        return TF_FAIL(TEXFFT_ERROR_INVALID,
-                       "its last axis, of length 2, may hold real and imaginary parts; if it does, "
-                       "name the axes before it with --layout, such as --layout %s",
-                       rank > 4    ? "ZCYX"
-                       : rank == 4 ? "CYX"
-                                   : "YX");
-    const size_t side = tf_min(end[-1], end[-2]);
-    if (rank > 2 && (side <= SHORT_AXIS || end[-3] > side))
-        return TF_FAIL(TEXFFT_ERROR_INVALID,
-                       "the coils of %s may not come before its rows and columns; say where they "
-                       "are with --layout, such as --layout %sYXC or --layout %sCYX",
-                       cli_shape_text(&array->shape).text, rank > 3 ? "Z" : "",
-                       rank > 3 ? "Z" : "");
-    static const char names[] = "???TZCYX";
-    _Static_assert(sizeof names == IO_MAX_RANK + 1, "a letter for every axis");
-    memcpy(array->names, names + IO_MAX_RANK - rank, (size_t)rank + 1);
-    return TEXFFT_OK;
-}
-
-static texfft_status name_axes(io_array *array, const char *layout)
-{
-    if (may_be_pairs(array) && strlen(layout) + 1 == (size_t)array->shape.rank) {
-        array->shape.rank--;
-        array->is_complex = true;
-    }
-    io_axes axes = io_guess_axes(&array->shape);
-    TF_TRY(io_name_axes(&axes, layout));
-    memcpy(array->names, axes.names, sizeof array->names);
-    return io_array_arrange(array, "?TZCYX");
-}
-
-static texfft_status arrange(io_array *array, const char *layout)
-{
-    if (array->from_picture)
-        return TF_FAIL(TEXFFT_ERROR_INVALID, "k-space is a .npy array, but this is a picture");
-    if (array->shape.rank < 2)
-        return TF_FAIL(
-            TEXFFT_ERROR_INVALID,
-            "k-space has the shape (H, W), (coils, H, W) or (slices, coils, H, W), not %s",
-            cli_shape_text(&array->shape).text);
-    TF_TRY(layout ? name_axes(array, layout) : guess_axes(array));
-    return io_array_set_complex(array, true);
-}
 
 /* The layout is applied here, since it leaves out an axis of pairs. */
 static texfft_status read_kspace(const cli_session *session, cli_job *job)
@@ -75,10 +10,9 @@ static texfft_status read_kspace(const cli_session *session, cli_job *job)
     options.shared.layout = (args_value){0};
     const cli_session unnamed = {.call = session->call, .options = &options};
     TF_TRY(cli_read_array(&unnamed, job->input, TEXFFT_SINGLE, false, &job->array));
-    return cli_about(job->input, arrange(&job->array, session->options->shared.layout.text));
+    return cli_about(job->input,
+                     common_arrange_kspace(&job->array, session->options->shared.layout.text));
 }
-
-/* ---- Slices ---------------------------------------------------------------------------------- */
 
 static void scale_to_peak(float *values, size_t count)
 {
@@ -95,12 +29,10 @@ static texfft_status process(cli_session *session, void *memory, cli_job *job)
     TF_TRY(cli_open_imaging(session, state));
     const io_array *kspace = &job->array;
     io_array stack = {0};
-    size_t coils = 1;
+    const size_t coils = common_kspace_coils(kspace);
     for (int axis = 0; axis < kspace->shape.rank; axis++) {
-        if (kspace->names[axis] == 'C') {
-            coils = kspace->shape.size[axis];
+        if (kspace->names[axis] == 'C')
             continue;
-        }
         stack.names[stack.shape.rank] = kspace->names[axis];
         stack.shape.size[stack.shape.rank++] = kspace->shape.size[axis];
     }
