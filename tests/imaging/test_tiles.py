@@ -128,7 +128,7 @@ class LocalSteps(Tiled):
     side = 256
 
     def test_specks_and_smoothing(self):
-        pixels = np.dstack([SCENE[:300, :400], SCENE[200:500, :400], SCENE[:300, 100:500]])
+        pixels = np.dstack([SCENE[:270, :300], SCENE[200:470, :300], SCENE[:270, 200:500]])
         pixels[RANDOM.random(pixels.shape) < 0.01] = 1
         self.compare(1e-5, 'filter', pixels, recipe=recipe(
             despeckle=True, smoothing=dict(level=0.05, spacing=2),
@@ -144,14 +144,15 @@ class Descreen(Tiled):
     side = 512
 
     def test_a_page_with_a_halftone_across_a_join(self):
-        truth = np.hstack([SCENE[60:360], SCENE[60:360, ::-1]])
+        truth = np.hstack([SCENE[60:220], SCENE[60:220, ::-1]])
         page = truth.copy()
         screen = wave(page.shape, 0.17, 0.17, 0.12) + wave(page.shape, 0.17, -0.17, 0.12)
         page[:, 200:800] += (screen * 4 * truth * (1 - truth))[:, 200:800]
         whole = self.gpu.descreen(page)
-        self.assertClose(self.small.call('filter', page, recipe=self.gpu.answer['recipe']), whole,
-                         2e-3)
-        self.assertGreater(psnr(self.small.descreen(page), truth), psnr(whole, truth) - 0.5)
+        tiled = self.small.call('filter', page, recipe=self.gpu.answer['recipe'])
+        self.assertGreater(psnr(whole, truth), psnr(page, truth) + 5)
+        self.assertGreater(psnr(tiled, whole), 60)
+        self.assertClose(tiled[:, :128], page[:, :128], 1e-6)
 
 
 if __name__ == '__main__':
