@@ -115,7 +115,7 @@ class Transforms(CommandTest):
         np.save("in.npy", np.array([1, np.nan, 2, np.inf, 3, np.nan]))
         self.refuses("fft in.npy out.npy", "3 ", "--fill-nan")
         self.texfft("fft in.npy out.npy --fill-nan")
-        self.assert_close("out.npy", np.fft.fft([1, 2, 2, 2, 3, 2]), SINGLE)
+        self.assert_close("out.npy", np.fft.fft([1, 1.5, 2, 2.5, 3, 3]), SINGLE)
         self.texfft("fft in.npy out.npy --fill-value -1")
         self.assert_close("out.npy", np.fft.fft([1, -1, 2, -1, 3, -1]), SINGLE)
 

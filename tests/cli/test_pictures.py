@@ -102,15 +102,15 @@ class Filter(PictureTest):
         np.testing.assert_array_equal(tifffile.imread("views.tif")[-1], tifffile.imread("view.tif"))
 
     def test_floats_that_are_clipped_are_counted(self):
-        np.save("in.npy", np.full((HEIGHT, WIDTH), 200, np.uint8))
+        np.save("in.npy", np.full((HEIGHT, WIDTH), 200.0))
         self.assertIn(f"{HEIGHT * WIDTH} samples outside 0..1",
-                      self.texfft("filter in.npy out.png --lowpass 0.2").stderr)
+                      self.texfft("filter in.npy out.png --lowpass 0.2 --values unit").stderr)
 
     def test_values_at_the_ends_of_single_precision(self):
         np.save("huge.npy", np.where(PHOTO > 0.5, -3.4e38, PHOTO))
         for call in ("filter huge.npy out.png --lowpass 0.2", "mri huge.npy out.png"):
             self.refuses(call, "huge.npy", "3.4e+38", "overflow")
-        np.save("large.npy", PHOTO * 1e25)
+        np.save("large.npy", (PHOTO * 1e25).astype(np.float32))
         self.refuses("convolve large.npy large.npy out.npy", "overflows", "large.npy")
         np.save("psf.npy", np.ones((3, 3)))
         self.texfft("deconvolve in.npy psf.npy out.npy --lucy 5")
@@ -149,7 +149,8 @@ class Kernels(PictureTest):
 
     def test_a_kernel_that_will_clip_is_warned_of(self):
         np.save("kernel.npy", np.ones((4, 5)))
-        self.assertIn("sums to 20", self.texfft("convolve in.npy kernel.npy out.png").stderr)
+        self.noise_picture("in.png")
+        self.assertIn("sums to 20", self.texfft("convolve in.png kernel.npy out.png").stderr)
 
     def test_a_signed_kernel_has_no_pedestal(self):
         kernel = np.arange(20, dtype=np.int16).reshape(4, 5)
@@ -209,7 +210,7 @@ class Analysis(PictureTest):
         result = self.texfft("descreen in.npy out.npy --save-recipe found.json")
         self.assertRegex(result.stderr, r"strongest is at -?0\.213\d,-?0\.117\d")
         self.assertGreater(psnr(np.load("out.npy"), clean / 255), 40)
-        self.assertEqual(json.loads(pathlib.Path("found.json").read_text())["version"], 1)
+        self.assertEqual(json.loads(pathlib.Path("found.json").read_text())["version"], 2)
         self.texfft("filter in.npy again.npy --recipe found.json")
         np.testing.assert_array_equal(np.load("again.npy"), np.load("out.npy"))
 

@@ -1,0 +1,70 @@
+"""No command destroys an original, or replaces an input by less than it held."""
+import os
+import pathlib
+import unittest
+
+import numpy as np
+import tifffile
+from harness import CommandTest, asset, pixels
+from PIL import Image
+
+CALLS = ("filter a.png {0} --lowpass 0.2", "descreen a.png {0}", "spectrum a.png {0}",
+         "convolve a.png k.npy {0}", "deconvolve a.png k.npy {0} --lucy 1",
+         "register a.png a.png -o {0}", "ifft k.npy {0}", "mri k.npy {0}")
+LOWPASS = "--lowpass 0.2"
+
+
+class Replacing(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.noise_picture("a.png")
+        np.save("k.npy", np.full((5, 5), 0.04))
+
+    def test_no_command_replaces_an_original_unasked(self):
+        for call in CALLS:
+            with self.subTest(call):
+                self.noise_picture("b.png")
+                before = self.files()
+                self.refuses(call.format("b.png"), "b.png", "--overwrite", status=2)
+                self.refuses(call.format("b.png") + " --replace", "--overwrite", status=2)
+                self.texfft(call.format("b.png") + " --overwrite")
+                self.assertNotEqual(self.files(), before)
+
+    def test_a_command_runs_twice_in_every_format(self):
+        for extension in "png", "jpg", "tif", "fits", "pgm", "pfm", "bmp", "tga", "hdr", "npy":
+            for _ in range(2):
+                self.texfft(f"spectrum a.png out.{extension} --radial rings.csv")
+
+    def test_an_original_is_found_through_a_link_and_in_a_folder(self):
+        os.mkdir("out")
+        self.noise_picture("out/a.png")
+        self.noise_picture("b.png")
+        os.symlink("out/a.png", "link.png")
+        self.refuses(f"filter a.png link.png {LOWPASS}", "--overwrite", status=2)
+        self.refuses(f"filter b.png a.png --out-dir out {LOWPASS}", "out/a.png", status=2)
+
+    def test_overwrite_spares_the_calls_own_inputs(self):
+        self.refuses(f"filter a.png a.png {LOWPASS} --overwrite", "--replace", status=2)
+        self.refuses("convolve a.png k.npy k.npy --overwrite --replace", "k.npy", status=2)
+
+    def test_replace_refuses_to_lose_anything(self):
+        tifffile.imwrite("deep.tif", np.full((8, 8), 300, "u2"))
+        self.refuses(f"filter deep.tif deep.tif {LOWPASS} --replace --depth 8", "16-bit")
+        Image.new("RGBA", (8, 8)).save("misnamed.jpg", "PNG")
+        self.refuses(f"filter misnamed.jpg misnamed.jpg {LOWPASS} --replace", "alpha")
+        self.refuses("spectrum a.png a.png --replace", "less", status=2)
+        self.refuses("mri k.npy k.npy --replace", "less", status=2)
+        self.refuses("fft k.npy k.npy --replace --precision single", "doubles")
+        self.texfft("fft k.npy k.npy --replace")
+        self.assert_close("k.npy", np.fft.fft2(np.full((5, 5), 0.04)), 1e-15)
+
+    def test_an_unchanged_jpeg_is_not_compressed_again(self):
+        Image.fromarray(asset("chelsea.png")[:96, :96]).save("in.jpg", quality=60)
+        pathlib.Path("none.json").write_text('{"version": 2}')
+        for call in "descreen in.jpg out.jpg", "filter in.jpg out.jpg --recipe none.json":
+            self.texfft(call)
+            np.testing.assert_array_equal(pixels("out.jpg"), pixels("in.jpg"))
+
+
+if __name__ == "__main__":
+    unittest.main()
