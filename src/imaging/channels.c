@@ -43,6 +43,9 @@ imaging_texture imaging_texture_like(imaging *gpu, const imaging_picture *pictur
     if (imaging_ok(gpu) && (unsigned)picture->sample > IMAGING_FLOAT32)
         imaging_note(gpu,
                      TF_FAIL(TEXFFT_ERROR_INVALID, "a texture cannot hold the picture's samples"));
+    if (imaging_ok(gpu) && imaging_depth(picture) > 1)
+        imaging_note(gpu,
+                     TF_FAIL(TEXFFT_ERROR_INVALID, "this works on one plane, not on a volume"));
     if (!imaging_ok(gpu))
         return texture;
     texture.channels = (int)picture->channels;

@@ -3,8 +3,9 @@
  * size, and that from a smaller one still. */
 #include "imaging/gaps.h"
 
-#include "base/error.h"
+#include "imaging/values.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Each smaller grid has a quarter of the samples and gets twice the sweeps. */
@@ -166,4 +167,43 @@ texfft_status imaging_fill_gaps(const imaging_picture *picture, const unsigned c
         TF_TRY(fill(&whole, FINEST_SWEEPS));
     }
     return TEXFFT_OK;
+}
+
+/* ---- Planes with nothing in them ------------------------------------------------------------- */
+
+/* The first plane from `plane` on that has a sample in the channel, or else the stack's depth. */
+static size_t next_with_samples(const imaging_picture *stack, size_t channel, size_t plane)
+{
+    const size_t samples = stack->width * stack->height * stack->channels;
+    size_t at = plane * samples + channel;
+    while (at < imaging_depth(stack) * samples && !isfinite(imaging_value_at(stack, at)))
+        at += stack->channels;
+    return at / samples;
+}
+
+static void interpolate_plane(const imaging_picture *stack, size_t channel, size_t plane,
+                              size_t before, size_t after)
+{
+    const size_t samples = stack->width * stack->height * stack->channels;
+    const double share = before == after ? 0 : (double)(plane - before) / (double)(after - before);
+    for (size_t i = channel; i < samples; i += stack->channels) {
+        const double value = (1 - share) * imaging_value_at(stack, before * samples + i) +
+                             share * imaging_value_at(stack, after * samples + i);
+        if (stack->sample == IMAGING_FLOAT64)
+            ((double *)stack->data)[plane * samples + i] = value;
+        else
+            ((float *)stack->data)[plane * samples + i] = (float)value;
+    }
+}
+
+void imaging_fill_empty_planes(const imaging_picture *stack)
+{
+    const size_t depth = imaging_depth(stack);
+    for (size_t channel = 0; channel < stack->channels; channel++)
+        for (size_t first = 0, end; first < depth; first = end + 1) {
+            end = next_with_samples(stack, channel, first);
+            for (size_t plane = first; plane < end && end - first < depth; plane++)
+                interpolate_plane(stack, channel, plane, first > 0 ? first - 1 : end,
+                                  end < depth ? end : first - 1);
+        }
 }

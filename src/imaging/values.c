@@ -4,6 +4,7 @@
 #include "imaging/gaps.h"
 #include "math/integer.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -225,13 +226,19 @@ static void choose_units(imaging_units *units, const imaging_picture *source, im
         units->scale = power_of_two_near(reach);
 }
 
+static bool keeps_zero(const imaging_picture *picture, const imaging_units *units)
+{
+    bool kept = true;
+    for (size_t channel = 0; channel < imaging_colours(picture); channel++)
+        kept &= units->offset[channel] == 0;
+    return kept;
+}
+
 /* Whether the picture's samples are working values already. */
 static bool is_in_units(const imaging_picture *picture, const imaging_units *units)
 {
-    bool same = picture->sample != IMAGING_FLOAT64 && units->scale == full_scale(picture);
-    for (size_t channel = 0; channel < imaging_colours(picture); channel++)
-        same &= units->offset[channel] == 0;
-    return same;
+    return picture->sample != IMAGING_FLOAT64 && units->scale == full_scale(picture) &&
+           keeps_zero(picture, units);
 }
 
 /* ---- To working values ----------------------------------------------------------------------- */
@@ -349,10 +356,11 @@ static texfft_status check_for_marker(const imaging_picture *picture, double mag
     }
     if (rest == 0)
         return TEXFFT_OK;
-    return TF_FAIL(TEXFFT_ERROR_INVALID,
-                   "the value %.3g, in %zu sample%s, would overflow the range that single precision "
-                   "can hold beside the others; if it marks missing data, make it NaN",
-                   marker, marked, marked == 1 ? "" : "s");
+    return TF_FAIL(
+        TEXFFT_ERROR_INVALID,
+        "the value %.3g, in %zu sample%s, would overflow the range that single precision "
+        "can hold beside the others; if it marks missing data, make it NaN",
+        marker, marked, marked == 1 ? "" : "s");
 }
 
 texfft_status imaging_normalise(imaging_work *work, const imaging_picture *source,
@@ -405,6 +413,15 @@ static bool widen(const imaging_work *work, bool gaps)
     return finite;
 }
 
+/* What widen() does, for the usual result of counts: floats with a scale and no more. */
+static bool rescale(const imaging_picture *picture, float scale)
+{
+    float *values = picture->data;
+    for (size_t i = 0, count = scale == 1 ? 0 : sample_count(picture); i < count; i++)
+        values[i] *= scale;
+    return isfinite(largest_magnitude(picture));
+}
+
 static texfft_status finish(const imaging_work *work)
 {
     const imaging_picture *target = &work->target;
@@ -413,7 +430,10 @@ static texfft_status finish(const imaging_work *work)
     if (!is_float(&work->result))
         return as_it_is ? TEXFFT_OK
                         : TF_FAIL(TEXFFT_ERROR_INVALID, "a rounded result cannot be rescaled");
-    if (as_it_is ? isfinite(largest_magnitude(target)) : widen(work, gaps))
+    const double scale = work->units.scale;
+    const bool simple = !gaps && target->sample == IMAGING_FLOAT32 && !target->alpha &&
+                        keeps_zero(target, &work->units) && scale >= FLT_MIN && scale <= FLT_MAX;
+    if (as_it_is || simple ? rescale(target, (float)scale) : widen(work, gaps))
         return TEXFFT_OK;
     return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "the result overflows %s precision",
                    target->sample == IMAGING_FLOAT64 ? "double" : "single");
@@ -430,10 +450,9 @@ texfft_status imaging_denormalise(imaging_work *work, texfft_status status)
     return status;
 }
 
-texfft_status imaging_fill_missing(const imaging_picture *picture, size_t *count)
+texfft_status imaging_fill_missing(const imaging_picture *picture)
 {
-    *count = rough_survey(picture).missing;
-    if (*count == 0)
+    if (rough_survey(picture).missing == 0)
         return TEXFFT_OK;
     imaging_work work;
     TF_TRY(imaging_normalise(&work, picture, NULL, (imaging_needs){.pedestal = true}));

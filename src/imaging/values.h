@@ -24,8 +24,8 @@ typedef struct imaging_survey {
 
 imaging_survey imaging_survey_of(const imaging_picture *picture);
 
-/* Fills the missing samples of a picture from their surroundings, in place, and counts them. */
-texfft_status imaging_fill_missing(const imaging_picture *picture, size_t *count);
+/* Fills the missing samples of a picture from their surroundings, in place. */
+texfft_status imaging_fill_missing(const imaging_picture *picture);
 
 /* A working value w stands for offset[channel] + scale * w. Opacity stands for itself. */
 typedef struct imaging_units {

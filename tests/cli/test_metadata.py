@@ -44,8 +44,8 @@ class Metadata(CommandTest):
                      fits.CompImageHDU(COUNTS.astype("f4"), compression_type="HCOMPRESS_1")):
             unit.writeto("in.fits", overwrite=True)
             self.texfft("convolve in.fits psf.npy out.fits --depth 32")
-            np.testing.assert_allclose(fits.getdata("out.fits"),
-                                       ndimage.convolve(fits.getdata("in.fits") * 1.0, PSF), atol=0.01)
+            wanted = ndimage.convolve(fits.getdata("in.fits") * 1.0, PSF)
+            np.testing.assert_allclose(fits.getdata("out.fits"), wanted, atol=0.01)
 
     def test_a_fits_blank_stays_blank(self):
         samples = np.full((20, 24), 700, "i2")
@@ -55,7 +55,7 @@ class Metadata(CommandTest):
         np.testing.assert_array_equal(fits.getdata("out.fits"), fits.getdata("in.fits"))
 
     def test_world_coordinates_follow_a_registration(self):
-        header = fits.Header({"CTYPE1": "RA---TAN", "CTYPE2": "DEC--TAN", "CRPIX1": 40, "CRPIX2": 30})
+        header = fits.Header(dict(CTYPE1="RA---TAN", CTYPE2="DEC--TAN", CRPIX1=40, CRPIX2=30))
         fits.writeto("a.fits", COUNTS[4:, :-6], header)
         header["CRPIX1"], header["CRPIX2"] = 34, 34
         fits.writeto("b.fits", COUNTS[:-4, 6:], header)
@@ -73,9 +73,9 @@ class Metadata(CommandTest):
             self.texfft(call.format("in.ome.tif", "out.ome.tif"))
             with self.subTest(call), tifffile.TiffFile("out.tif") as imagej, \
                     tifffile.TiffFile("out.ome.tif") as ome:
-                self.assertEqual((imagej.series[0].axes, imagej.series[0].shape), ("TZCYX", stack.shape))
+                for series, axes in (imagej.series[0], "TZCYX"), (ome.series[0], "TCZYX"):
+                    self.assertEqual((series.axes, series.shape), (axes, stack.shape))
                 self.assertEqual(imagej.imagej_metadata["spacing"], 0.5)
-                self.assertEqual((ome.series[0].axes, ome.series[0].shape), ("TCZYX", stack.shape))
                 self.assertIn('PhysicalSizeX="0.125"', ome.ome_metadata)
 
     def test_exif_survives(self):

@@ -43,6 +43,13 @@ class Replacing(CommandTest):
         self.refuses(f"filter a.png link.png {LOWPASS}", "--overwrite", status=2)
         self.refuses(f"filter b.png a.png --out-dir out {LOWPASS}", "out/a.png", status=2)
 
+    def test_a_report_does_not_replace_a_picture_of_any_kind(self):
+        for name in "b.gif", "unnamed":
+            self.noise_picture(name, format="GIF")
+            self.refuses(f"spectrum a.png --radial {name}", name, "text", status=2)
+        for _ in range(2):
+            self.texfft("spectrum a.png --radial rings")
+
     def test_overwrite_spares_the_calls_own_inputs(self):
         self.refuses(f"filter a.png a.png {LOWPASS} --overwrite", "--replace", status=2)
         self.refuses("convolve a.png k.npy k.npy --overwrite --replace", "k.npy", status=2)

@@ -1,5 +1,4 @@
 """Values and axes keep their meaning in every command, against SciPy, tifffile and Pillow."""
-import json
 import pathlib
 import unittest
 
@@ -51,7 +50,8 @@ class Units(ValuesTest):
         self.texfft("convolve in.tif psf.npy out.tif --edge zero")
         result = tifffile.imread("out.tif")
         self.assertEqual(result.dtype, np.int16)
-        np.testing.assert_allclose(result, ndimage.convolve(COUNTS, PSF, mode="constant"), atol=0.51)
+        wanted = ndimage.convolve(COUNTS, PSF, mode="constant")
+        np.testing.assert_allclose(result, wanted, atol=0.51)
         # Smoothing works in the range of the type, whose black is not zero.
         pathlib.Path("smooth.json").write_text('{"version": 1, "smoothing": {"level": 1e-9}}')
         call = "filter {0} {1} --lowpass 0.2 --edge zero"
@@ -76,7 +76,8 @@ class Units(ValuesTest):
         self.assertIn("float32", self.texfft(call.format("stack.tif", "out.tif")).stderr)
         np.testing.assert_allclose(tifffile.imread("out.tif"), wanted, atol=0.1)
         for words in "stack.tif --depth 16", "scan.tif":
-            self.assertRegex(self.texfft(call.format(words, "out.tif")).stderr, r"\d+ samples were clip")
+            result = self.texfft(call.format(words, "out.tif"))
+            self.assertRegex(result.stderr, r"\d+ samples were clipped")
             np.testing.assert_allclose(tifffile.imread("out.tif"), wanted.clip(0, 65535), atol=0.6)
 
     def test_counts_fill_a_photograph(self):
@@ -118,12 +119,13 @@ class Gaps(ValuesTest):
                 wanted, filled = self.result(call, COUNTS), self.result(call, holed, "--fill-nan")
                 self.assertLess(relative_error(filled, wanted), 5e-3)
                 if "register" not in call:  # It needs no flag to work around them.
-                    self.refuses(call.format("in.npy", "out.npy"), "12 ", "--fill-nan", "--keep-nan")
+                    self.refuses(call.format("in.npy", "out.npy"), "12 ", "--keep-nan")
                 kept = self.result(call, holed, "--keep-nan")
                 gap = np.roll(holed, (2, -3), (0, 1)) if "register" in call else holed
                 self.assertTrue(np.isnan(kept[np.isnan(gap)]).all())
                 self.assertLessEqual(np.isnan(kept).sum(), 20 if "register" in call else 12)
-                np.testing.assert_allclose(kept[~np.isnan(kept)], filled[~np.isnan(kept)], rtol=1e-5)
+                seen = ~np.isnan(kept)
+                np.testing.assert_allclose(kept[seen], filled[seen], rtol=1e-5)
 
     def test_a_declared_value_is_missing_and_stays_so(self):
         for kind in "f4", "i2":
@@ -143,6 +145,16 @@ class Gaps(ValuesTest):
         holed[:, 4, 5:7] = complex(np.nan, np.nan)
         np.testing.assert_allclose(self.result("fft {0} {1}", holed, "--fill-nan"),
                                    np.fft.fft2(planes), atol=1e-3)
+
+    def test_an_empty_page_is_filled_from_the_pages_beside_it(self):
+        stack = COUNTS + 100 * np.arange(6)[:, None, None]
+        holed = stack.copy()
+        holed[[0, 2, 3]] = holed[4, 9, 9] = np.nan
+        stack[0] = stack[1]
+        for call in LINEAR[0], "fft {0} {1}":
+            filled = self.result(call, holed, "--fill-nan")
+            self.assertLess(relative_error(filled, self.result(call, stack)), 1e-3)
+        self.assertTrue(np.isnan(self.result(LINEAR[0], holed, "--keep-nan")[2]).all())
 
     def test_the_flags_exclude_each_other(self):
         self.refuses("descreen a.png b.png --keep-nan --fill-nan", "not both", status=2)
@@ -193,7 +205,7 @@ class Axes(ValuesTest):
     def test_three_planes_are_a_guess_only_where_that_matters(self):
         planes = np.stack([SCENE, SCENE ** 2, 1 - SCENE])
         self.assertEqual(self.result(LINEAR[0], planes).shape, planes.shape)
-        pathlib.Path("smooth.json").write_text(json.dumps({"version": 1, "smoothing": {"level": 0.1}}))
+        pathlib.Path("smooth.json").write_text('{"version": 1, "smoothing": {"level": 0.1}}')
         smooth = "filter {0} {1} --recipe smooth.json"
         for call in smooth, "spectrum {0} {1}", "descreen {0} {1}", LINEAR[3]:
             self.refuses(call.format("in.npy", "out.npy"), "--layout")
@@ -208,8 +220,8 @@ class Axes(ValuesTest):
         self.texfft("spectrum in.tif views.npy --square")
         views = np.load("views.npy")
         self.assertEqual(views.shape, (2, 5, 16, 16))
-        np.testing.assert_allclose(views[1, 3], self.result("spectrum {0} {1}", stack[1, 3], "--square"),
-                                   atol=1e-4)
+        alone = self.result("spectrum {0} {1}", stack[1, 3], "--square")
+        np.testing.assert_allclose(views[1, 3], alone, atol=1e-4)
 
     def test_more_channels_than_a_texture_holds(self):
         cube = self.random.random((300, 6, 8))
@@ -219,7 +231,8 @@ class Axes(ValuesTest):
 
 class Profile(CommandTest):
     def rings(self, samples, resolution, unit):
-        tifffile.imwrite("in.tif", samples, imagej=True, resolution=resolution, metadata={"unit": unit})
+        tifffile.imwrite("in.tif", samples, imagej=True, resolution=resolution,
+                         metadata={"unit": unit})
         self.texfft("spectrum in.tif --radial rings.csv")
         self.assertEqual(set(self.files()), {"in.tif", "rings.csv"})
         heading = pathlib.Path("rings.csv").read_text(encoding="utf-8").splitlines()[0]

@@ -53,7 +53,8 @@ class Driver:
                        source=self.send('source', source, alpha, **meaning),
                        result=self.send('result', blank, alpha, **meaning))
         if other is not None:
-            request['other'] = self.send('other', other, **{'alpha': False, **(other_meaning or {})})
+            fields = {'alpha': False, **(other_meaning or {})}
+            request['other'] = self.send('other', other, **fields)
         print(json.dumps(request), file=self.process.stdin, flush=True)
         self.answer = json.loads(self.process.stdout.readline())
         if 'error' in self.answer:

@@ -14,9 +14,10 @@ CAMERA, CAT = asset('camera'), asset('chelsea')
 
 def stripes(gpu):
     recipes = {'stripes': [{'direction': 'horizontal'}]}, {'version': 2, 'destripe': 'horizontal'}
-    for name, truth, height in ('camera', CAMERA, 0.04), ('cat', CAT[..., 1], 0.04), ('stars', sky(), 30):
+    for name, truth, step in (('camera', CAMERA, 0.04), ('cat', CAT[..., 1], 0.04),
+                              ('stars', sky(), 30)):
         rows = offsets(1, len(truth))
-        for kind, striped in ('offsets', truth + height * rows), ('gains', truth * (1 + 0.08 * rows)):
+        for kind, striped in ('offsets', truth + step * rows), ('gains', truth * (1 + 0.08 * rows)):
             print(f'{name} with {kind}: the error left by stripes, and by destripe:',
                   *(f'{(gpu.filter(striped, recipe) - truth).std() / (striped - truth).std():.2f}'
                     for recipe in recipes))

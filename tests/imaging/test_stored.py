@@ -1,5 +1,5 @@
-"""Version 1 recipes keep their results. recipe-v1-results.npz holds a picture, and what release 0.1.0
-made of it with each recipe below. Never change that file."""
+"""Version 1 recipes keep their results. recipe-v1-results.npz holds a picture, and what release
+0.1.0 made of it with each recipe below. Never change that file."""
 import json
 from pathlib import Path
 
@@ -14,7 +14,8 @@ RECIPES = {
     **{edge: {**EVERY_KEY, 'edge': edge} for edge in EDGES},
     'stripes': {'stripes': [{'direction': 'horizontal'}]},
     'steady': {'notches': [WAVE]},
-    'smoothing': {'notches': [{**WAVE, 'radius': 0.02}], 'smoothing': {'level': 0.05, 'spacing': 2}},
+    'smoothing': {'notches': [{**WAVE, 'radius': 0.02}],
+                  'smoothing': {'level': 0.05, 'spacing': 2}},
 }
 
 

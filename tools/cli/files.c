@@ -3,6 +3,7 @@
 
 #include "batch/jobs.h"
 #include "common/page.h"
+#include "imaging/gaps.h"
 #include "imaging/values.h"
 #include "io/output.h"
 
@@ -21,14 +22,14 @@ static void note_gaps(const cli_session *session, const char *path, size_t count
 static texfft_status fill_planes(const cli_session *session, const char *path,
                                  imaging_picture plane, size_t planes)
 {
-    size_t total = 0;
+    imaging_picture stack = plane;
+    stack.depth = planes;
+    note_gaps(session, path, imaging_survey_of(&stack).missing);
+    imaging_fill_empty_planes(&stack);
     for (size_t i = 0; i < planes; i++) {
-        size_t count = 0;
-        TF_TRY(cli_about(path, imaging_fill_missing(&plane, &count)));
-        total += count;
+        TF_TRY(cli_about(path, imaging_fill_missing(&plane)));
         plane.data = (char *)plane.data + imaging_picture_bytes(&plane);
     }
-    note_gaps(session, path, total);
     return TEXFFT_OK;
 }
 
@@ -48,6 +49,8 @@ texfft_status cli_read_picture(const cli_session *session, const char *path, io_
     if (options.keep_nan) {
         const imaging_picture all = common_pages(picture, 0, picture->pages);
         note_gaps(session, path, imaging_survey_of(&all).missing);
+        if (session->options->shared.fill_nan.given)
+            imaging_fill_empty_planes(&all);
     }
     return TEXFFT_OK;
 }

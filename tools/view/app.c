@@ -66,8 +66,7 @@ static texfft_status read_mask(view_app *app, const char *path)
                        "%s: a mask is one picture, but this is a stack of %zu", path,
                        app->mask.pages);
     const imaging_picture mask = common_page(&app->mask, 0);
-    size_t filled;
-    return imaging_fill_missing(&mask, &filled);
+    return imaging_fill_missing(&mask);
 }
 
 texfft_status app_configure(view_app *app, const view_options *options)

@@ -1,6 +1,7 @@
 /* Sorts every file of a call by its identity, so that those that clash lie side by side. */
 #include "batch/clash.h"
 
+#include "io/format.h"
 #include "math/integer.h"
 
 #include <limits.h>
@@ -91,11 +92,26 @@ static texfft_status check_pair(const cli_call *call, const use *writer, const u
                    other->path, own ? "; give --replace if you mean that" : "");
 }
 
+/* Whatever its name, a picture has a zero byte near its start. So has a recipe in UTF-16. */
+static bool holds_other_than_text(const char *path)
+{
+    struct stat status;
+    if (io_has_extension(path, "json") || io_has_extension(path, "csv") ||
+        stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    char start[256];
+    FILE *file = fopen(path, "rb");
+    const bool zero = file && memchr(start, 0, fread(start, 1, sizeof start, file));
+    if (file)
+        fclose(file);
+    return zero;
+}
+
 /* A forgotten value makes the flag swallow a picture's name, which text would then replace. */
 static texfft_status check_report(const cli_options *options)
 {
     const char *path = cli_report_path(options);
-    if (!path || io_check_format(path, NULL) != TEXFFT_OK)
+    if (!path || (io_check_format(path, NULL) != TEXFFT_OK && !holds_other_than_text(path)))
         return TEXFFT_OK;
     return TF_FAIL(TEXFFT_ERROR_INVALID, "%s writes text, but %s names a picture or an array",
                    options->radial.given ? "--radial" : "--save-recipe", path);
