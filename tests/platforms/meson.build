@@ -31,3 +31,12 @@ foreach name, row : {
     args: ['-B', files('on_driver.py'), row[1], texfft_verify, row[3]],
     env: test_env + row[2], suite: [row[0], 'unsanitized'], timeout: 600)
 endforeach
+
+# The picture code, on the ES that WebGL 2 has.
+if is_variable('imaging_driver')
+  test('ES 3.0, pictures', imaging_python, args: ['-B', '-m', 'unittest', each_wrapper, 'test_register'],
+    workdir: meson.project_source_root() / 'tests/imaging',
+    depends: imaging_driver,
+    env: test_env + es_30 + {'IMAGING_DRIVER': imaging_driver.full_path()},
+    suite: ['es', 'unsanitized'], timeout: 300)
+endif
