@@ -10,8 +10,10 @@
 #include <stdlib.h>
 
 /* Waking a thread takes tens of microseconds, so each side first polls for about as long as a small
- * transform, or the Python between two of them, takes. */
+ * transform, or the Python between two of them, takes. A poll that fails may have kept the other
+ * side from its core, so that side then sleeps at once for some turns. */
 static const double POLL_SECONDS = 200e-6;
+enum { TURNS_WITHOUT_POLLING = 15 };
 
 typedef enum turn { CALLER, DEVICE } turn;
 
@@ -20,8 +22,8 @@ struct python_device {
     tf_mutex callers; /* Held for a whole job. */
     tf_mutex lock;
     tf_condition turn_passed;
-    _Atomic turn turn; /* Whose it is to use the fields below. */
-    double poll_seconds;
+    int polls_to_skip[2]; /* By each side. */
+    _Atomic turn turn;    /* Whose it is to use the fields below. */
 
     texfft_context *context;
     python_job *job; /* Null ends the thread. */
@@ -38,11 +40,21 @@ static void pass_turn(python_device *device, turn next)
     tf_unlock(&device->lock);
 }
 
+static bool poll_turn(python_device *device, turn mine)
+{
+    if (device->polls_to_skip[mine]-- > 0)
+        return false;
+    bool arrived = false;
+    for (const double end = tf_seconds() + POLL_SECONDS; !arrived && tf_seconds() < end;)
+        arrived = atomic_load(&device->turn) == mine;
+    device->polls_to_skip[mine] = arrived ? 0 : TURNS_WITHOUT_POLLING;
+    return arrived;
+}
+
 static void await_turn(python_device *device, turn mine)
 {
-    for (const double end = tf_seconds() + device->poll_seconds; tf_seconds() < end;)
-        if (atomic_load(&device->turn) == mine)
-            return;
+    if (poll_turn(device, mine))
+        return;
     tf_lock(&device->lock);
     while (atomic_load(&device->turn) != mine)
         tf_wait(&device->turn_passed, &device->lock);
@@ -97,7 +109,6 @@ texfft_status texfft_python_open(python_device **device, int index)
         .callers = TF_MUTEX_INIT,
         .lock = TF_MUTEX_INIT,
         .turn_passed = TF_CONDITION_INIT,
-        .poll_seconds = tf_cores() > 1 ? POLL_SECONDS : 0,
     };
     if (!tf_thread_start(&made->thread, serve, made)) {
         free(made);
