@@ -187,7 +187,8 @@ texfft_status io_settle_encoding(io_sink *sink, const io_picture *picture, const
     keep_no_data(encoding, source, format);
     encoding->counts = source->measured;
     if (encoding->floating && encoding->bits == 32 && picture->sample == IO_FLOAT64 &&
-        io_count_beyond(picture, -FLT_MAX, FLT_MAX))
+        (io_count_beyond(picture, -FLT_MAX, FLT_MAX) ||
+         (!io_count_beyond(picture, -FLT_MIN, FLT_MIN) && io_count_beyond(picture, 0, 0))))
         return IO_REFUSE("its values are beyond single precision; a .npy file holds them");
     if (!source->measured)
         return settle_photograph(sink, picture, format);

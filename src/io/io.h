@@ -33,7 +33,7 @@ typedef struct io_read_options {
     /* --values. By default the file's kind decides, but an array from an unsigned TIFF runs from 0
      * to 1, so that a transform and its inverse return the picture. */
     io_values values;
-    /* Whatever `precision` says, keep a file's doubles as doubles. In a picture, integers that are
+    /* Whatever `precision` says, keep a file's doubles as doubles. Integers that are
      * too wide for a float become doubles too. */
     bool keep_doubles;
     const char *layout;    /* --layout: a letter of TZCYX for each axis. May be null. */

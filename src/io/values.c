@@ -9,8 +9,7 @@ enum { FLOAT_BITS = 24 };
 
 texfft_precision io_precision_for(const io_encoding *stored, const io_source *source)
 {
-    const bool wide =
-        stored->floating ? stored->bits > 32 : stored->bits > FLOAT_BITS && !source->for_array;
+    const bool wide = stored->bits > (stored->floating ? 32 : FLOAT_BITS);
     return wide && source->options.keep_doubles ? TEXFFT_DOUBLE : source->options.precision;
 }
 

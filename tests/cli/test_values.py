@@ -100,6 +100,13 @@ class Units(ValuesTest):
                     result = self.result(call, (SCENE * scale).astype(kind))
                     self.assertLess(relative_error(result.astype(float) / scale, wanted), 1e-4)
 
+    def test_floats_that_cannot_hold_a_result_are_refused(self):
+        for scale in 1e300, 1e-300:
+            result = self.result(LINEAR[0], SCENE * scale)
+            self.assertLess(relative_error(result / scale, self.result(LINEAR[0], SCENE)), 1e-6)
+            np.save("in.npy", SCENE * scale)
+            self.refuses("filter in.npy out.tif --lowpass 0.2 --depth 32", "beyond single")
+
     def test_a_mask_of_counts_passes_at_white_or_at_one(self):
         np.save("in.npy", SCENE)
         for kind, level in ("u2", 65535), ("u2", 1), ("i2", 32767), ("i2", 1), ("f8", 1):
@@ -156,6 +163,10 @@ class Gaps(ValuesTest):
             self.assertLess(relative_error(filled, self.result(call, stack)), 1e-3)
         self.assertTrue(np.isnan(self.result(LINEAR[0], holed, "--keep-nan")[2]).all())
 
+    def test_there_must_be_something_to_fill_from(self):
+        np.save("in.npy", np.full((8, 8), np.nan))
+        self.refuses("filter in.npy out.npy --lowpass 0.2 --fill-nan", "--fill-value")
+
     def test_the_flags_exclude_each_other(self):
         self.refuses("descreen a.png b.png --keep-nan --fill-nan", "not both", status=2)
 
@@ -164,6 +175,8 @@ class Transforms(ValuesTest):
     def test_doubles_are_transformed_as_doubles(self):
         for call, transform in ("fft {0} {1}", np.fft.fft2), ("ifft {0} {1}", np.fft.ifft2):
             self.assertLess(relative_error(self.result(call, SCENE), transform(SCENE)), 5e-15)
+        wide = COUNTS.astype("u4") + 4_000_000_000
+        np.testing.assert_allclose(self.result("fft {0} {1}", wide), np.fft.fft2(wide), atol=0.1)
         np.save("single.npy", SCENE.astype("f4"))
         self.texfft("fft in.npy single.npy --out-dir both")
         self.assertEqual([np.load(f"both/{name}.npy").dtype for name in ("in", "single")],

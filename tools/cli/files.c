@@ -9,13 +9,20 @@
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-static void note_gaps(const cli_session *session, const char *path, size_t count)
+static texfft_status note_gaps(const cli_session *session, const char *path,
+                               const imaging_picture *all)
 {
+    const size_t count = imaging_survey_of(all).missing;
+    const bool fill = session->options->shared.fill_nan.given;
     const char *plural = count == 1 ? "" : "s";
-    if (count > 0 && session->options->shared.keep_nan.given)
-        cli_note("%s: working around %zu missing sample%s", path, count, plural);
-    else if (count > 0)
+    if (fill && count == imaging_pixels(all) * all->channels)
+        return TF_FAIL(TEXFFT_ERROR_INVALID,
+                       "%s: every sample is missing, so only --fill-value can fill them", path);
+    if (count > 0 && fill)
         cli_note("%s: filling %zu missing sample%s from what lies around", path, count, plural);
+    else if (count > 0)
+        cli_note("%s: working around %zu missing sample%s", path, count, plural);
+    return TEXFFT_OK;
 }
 
 /* `planes` pictures follow one another in memory. */
@@ -24,7 +31,7 @@ static texfft_status fill_planes(const cli_session *session, const char *path,
 {
     imaging_picture stack = plane;
     stack.depth = planes;
-    note_gaps(session, path, imaging_survey_of(&stack).missing);
+    TF_TRY(note_gaps(session, path, &stack));
     imaging_fill_empty_planes(&stack);
     for (size_t i = 0; i < planes; i++) {
         TF_TRY(cli_about(path, imaging_fill_missing(&plane)));
@@ -48,7 +55,7 @@ texfft_status cli_read_picture(const cli_session *session, const char *path, io_
     TF_TRY(read_picture(path, options, picture));
     if (options.keep_nan) {
         const imaging_picture all = common_pages(picture, 0, picture->pages);
-        note_gaps(session, path, imaging_survey_of(&all).missing);
+        TF_TRY(note_gaps(session, path, &all));
         if (session->options->shared.fill_nan.given)
             imaging_fill_empty_planes(&all);
     }

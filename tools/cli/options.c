@@ -40,7 +40,8 @@ const args_flag cli_transform_flags[] = {
     {"shift", CLI_OPTION(shift), ARGS_SWITCH,
      .help = "The spectrum has zero frequency at its centre; the halved axis of --real stays"},
     {"precision", CLI_OPTION(precision), ARGS_CHOICE, .choices = precisions,
-     .help = "Double needs the compute engine (default double for a file of doubles, where the "
+     .help = "Double needs the compute engine (default double for a file of doubles or wide "
+             "integers, where the "
              "engine has it)"},
     {"switch-stage", CLI_OPTION(switch_stage), ARGS_INTEGERS, .placeholder = "X,Y", .most = 63,
      .help = "Run the classic radix-2 fragment schedule, which changes from the lookup to the "
