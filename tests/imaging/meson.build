@@ -32,6 +32,8 @@ each_wrapper = ['test_filter.Pixels', 'test_filter.Gains.test_mask_picture',
   'test_convolve.Lucy.test_wrap_is_the_textbook_iteration',
   'test_volumes.Deconvolve.test_lucy_is_the_circular_loop',
   'test_measured.Lucy.test_missing_samples_carry_no_weight',
+  'test_pages.Screens.test_two_screens_that_touch',
+  'test_pages.Waves.test_a_photograph_of_a_screen_and_the_next',
   'test_spectrum.Spectrum.test_each_part_is_centred_as_numpy']
 foreach case : [
   ['filter', '', ['test_filter']],
@@ -45,6 +47,7 @@ foreach case : [
   ['register', '', ['test_register']],
   ['spectrum', '', ['test_spectrum']],
   ['descreen', '', ['test_descreen']],
+  ['pages', '', ['test_pages']],
   ['opengl-3.3', '3.3', each_wrapper],
   ['compute', 'compute', each_wrapper],
 ]

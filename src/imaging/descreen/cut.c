@@ -2,6 +2,7 @@
 #include "imaging/descreen/cut.h"
 
 #include "imaging/spectrum/analysis.h"
+#include "imaging/tiles/tiles.h"
 #include "math/integer.h"
 
 #include <math.h>
@@ -15,8 +16,7 @@ double imaging_quantile(float *values, size_t count, double part)
 
 size_t imaging_workable_side(imaging *gpu, const imaging_picture *picture, size_t most)
 {
-    (void)picture;
-    return tf_min(most, gpu->device->info.limits.texture_side);
+    return tf_min(most, imaging_fitting_side(gpu, picture));
 }
 
 static size_t start_near(size_t centre, size_t length, size_t whole)

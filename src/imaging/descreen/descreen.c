@@ -6,6 +6,7 @@
 #include "imaging/descreen/page.h"
 #include "imaging/descreen/peaks.h"
 #include "imaging/descreen/subject.h"
+#include "imaging/tiles/tiles.h"
 
 #include <stdlib.h>
 
@@ -13,8 +14,7 @@
 static imaging_pattern examine_whole(imaging *gpu, const imaging_picture *picture, double strength)
 {
     enum { LARGEST_PIECE = 4096 };
-    const size_t side = imaging_workable_side(gpu, picture, SIZE_MAX);
-    if (picture->width <= side && picture->height <= side)
+    if (imaging_fits(gpu, picture))
         return imaging_find_pattern(gpu, picture, strength, IMAGING_WHOLE, 0);
     const imaging_picture piece =
         imaging_cut(gpu, picture,

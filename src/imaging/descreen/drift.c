@@ -33,6 +33,7 @@ typedef struct level {
     size_t step;                    /* Of `picture`'s pixels, for each of the level's. */
     double scale;                   /* The same for the page's. */
     bool anchored;                  /* The bands on trial are a steady wave's. */
+    bool rivalled;                  /* Some bands have been tried against a steady wave. */
     int side;                       /* Of a block. */
     block blocks[BLOCKS];
 } level;
@@ -267,7 +268,7 @@ static imaging_waves rival_waves(const level *work, imaging_band band)
 
 /* Coloured bands may cancel in grey, so the colours of those that are plain to see are tried in
  * turn. */
-static bool passes_trial(const level *work, imaging_band *band, bool plain_to_see)
+static bool passes_trial(level *work, imaging_band *band, bool plain_to_see)
 {
     imaging *gpu = work->gpu;
     const size_t most = imaging_workable_side(gpu, work->picture, LARGEST_TRIAL);
@@ -276,6 +277,7 @@ static bool passes_trial(const level *work, imaging_band *band, bool plain_to_se
     const imaging_texture texture = imaging_upload(gpu, &piece);
     const imaging_waves waves = rival_waves(work, *band);
     const imaging_repair repair = {.fit = imaging_fit_create(gpu, &waves, texture.size)};
+    work->rivalled |= waves.count > 0;
     bool passed = false;
     for (int channel = 0; !passed && channel < texture.channels && channel < (plain_to_see ? 3 : 1);
          channel++) {
@@ -349,8 +351,6 @@ void imaging_find_bands(imaging *gpu, const imaging_picture *picture, double str
     if (shorter < 100 || imaging_workable_side(gpu, picture, (size_t)side) < (size_t)side)
         return;
     level work = {gpu, strength, whole, picture, picture, .side = side};
-    if (whole->steady)
-        try_steady_wave(&work, found);
     /* Shrinking turns a fine pattern into false bands, so the search ends before that. */
     for (size_t step = 1; step < tf_max(coarsest / 2, 2) && found->band_count == 0; step *= 6) {
         work.step = step;
@@ -358,15 +358,18 @@ void imaging_find_bands(imaging *gpu, const imaging_picture *picture, double str
         if (step == 1 || whole->finest * work.scale < 0.5)
             search(&work, found);
     }
-    work.scale = (double)coarsest;
-    if (coarsest < 2 || found->band_count > 0 || whole->finest * work.scale >= 0.5)
-        return;
-    /* These blocks overlap much, so the picture is shrunk once for all. */
-    const imaging_picture small =
-        imaging_cut(gpu, picture, imaging_middle(picture, SIZE_MAX, coarsest));
-    work.picture = &small;
-    work.step = 1;
-    if (small.data)
-        search(&work, found);
-    free(small.data);
+    if (found->band_count == 0 && coarsest >= 2 && whole->finest * (double)coarsest < 0.5) {
+        /* These blocks overlap much, so the picture is shrunk once for all. */
+        const imaging_picture small =
+            imaging_cut(gpu, picture, imaging_middle(picture, SIZE_MAX, coarsest));
+        work.picture = &small;
+        work.step = 1;
+        work.scale = (double)coarsest;
+        if (small.data)
+            search(&work, found);
+        free(small.data);
+        work.picture = picture;
+    }
+    if (found->band_count == 0 && whole->steady && !work.rivalled)
+        try_steady_wave(&work, found);
 }

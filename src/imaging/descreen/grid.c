@@ -184,7 +184,7 @@ static bool lies_over(imaging_raster grey, const imaging_ruling *ruling)
 }
 
 static size_t find_lines(imaging *gpu, const imaging_picture *picture, const comb *combs,
-                         size_t comb_count, imaging_raster *grey,
+                         size_t comb_count, double faintest, imaging_raster *grey,
                          imaging_lines lines[IMAGING_MAX_LINES])
 {
     if (comb_count > 0)
@@ -201,7 +201,7 @@ static size_t find_lines(imaging *gpu, const imaging_picture *picture, const com
         const imaging_ruling ruling = imaging_measure_ruling(gpu, *grey, f);
         const double widest = fmin(0.2 / hypot(f.fx, f.fy) + 1, IMAGING_WIDEST_LINE);
         /* Every fifth crest of a wave would pass for a line too. */
-        if (ruling.rival > 0.5 || ruling.width > widest || fabs(ruling.contrast) < 0.004 ||
+        if (ruling.rival > 0.5 || ruling.width > widest || fabs(ruling.contrast) < faintest ||
             !lies_over(*grey, &ruling))
             continue;
         lines[count] = (imaging_lines){round(f.fx * 1e8) / 1e8, round(f.fy * 1e8) / 1e8,
@@ -219,7 +219,8 @@ void imaging_find_grid(imaging *gpu, const imaging_picture *picture,
     imaging_raster grey = {0};
     comb combs[MOST_RAYS + 1];
     const size_t count =
-        find_lines(gpu, picture, combs, find_combs(spectrum, peaks, combs), &grey, found->lines);
+        find_lines(gpu, picture, combs, find_combs(spectrum, peaks, combs),
+                   0.015 * imaging_brightness(spectrum) / strength, &grey, found->lines);
     const imaging_point first = {found->lines[0].fx, found->lines[0].fy};
     /* One set of close lines is a scanner's, and a few steady waves describe it better. */
     pattern->settled = count > 1 || (count == 1 && hypot(first.fx, first.fy) < IMAGING_SLOW);
