@@ -38,7 +38,5 @@ endif
 
 imaging_deps = [internal_dep, jansson_dep]
 imaging_dep = declare_dependency(
-  link_with: static_library('imaging', imaging_sources,
-    c_args: cc.get_supported_arguments('-ftree-vectorize'),
-    dependencies: imaging_deps),
+  link_with: static_library('imaging', imaging_sources, dependencies: imaging_deps),
   dependencies: imaging_deps)

@@ -143,18 +143,28 @@ imaging_survey imaging_survey_of(const imaging_picture *picture)
                          : (imaging_survey){.missing = missing};
 }
 
-/* The largest magnitude in a picture of floats, which is not finite if a sample is missing. Without
- * their signs floats are ordered as their bits are, and this loop vectorises. */
-static float largest_magnitude(const imaging_picture *picture)
+/* Without their signs, floats are ordered as their bits are. */
+static inline int32_t largest_bits(const float *values, size_t count, int32_t largest)
 {
-    const char *data = picture->data;
-    int32_t largest = 0;
-    for (size_t i = 0, count = sample_count(picture); i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         int32_t bits;
-        memcpy(&bits, data + i * sizeof bits, sizeof bits);
+        memcpy(&bits, values + i, sizeof bits);
         bits &= INT32_MAX;
         largest = bits > largest ? bits : largest;
     }
+    return largest;
+}
+
+/* Of a picture of floats. It is not finite if a sample is missing. Loops of a constant length, here
+ * and below, are the ones that compilers vectorise unasked. */
+static float largest_magnitude(const imaging_picture *picture)
+{
+    const float *values = picture->data;
+    size_t left = sample_count(picture);
+    int32_t largest = 0;
+    for (; left >= PIECE; left -= PIECE, values += PIECE)
+        largest = largest_bits(values, PIECE, largest);
+    largest = largest_bits(values, left, largest);
     float magnitude;
     memcpy(&magnitude, &largest, sizeof magnitude);
     return magnitude;
@@ -417,7 +427,11 @@ static bool widen(const imaging_work *work, bool gaps)
 static bool rescale(const imaging_picture *picture, float scale)
 {
     float *values = picture->data;
-    for (size_t i = 0, count = scale == 1 ? 0 : sample_count(picture); i < count; i++)
+    size_t left = scale == 1 ? 0 : sample_count(picture);
+    for (; left >= PIECE; left -= PIECE, values += PIECE)
+        for (size_t i = 0; i < PIECE; i++)
+            values[i] *= scale;
+    for (size_t i = 0; i < left; i++)
         values[i] *= scale;
     return isfinite(largest_magnitude(picture));
 }
