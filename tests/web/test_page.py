@@ -154,6 +154,9 @@ class Desktop(PageCase):
         self.open("wavy.png")
         self.assertIn("No filter yet", self.element("#status").text)
         np.testing.assert_array_equal(self.shown(), wavy())
+        self.devtools("Input.dispatchMouseEvent", type="mouseMoved", **self.point(0.25, 0))
+        self.settle()
+        self.assertIn("period 4.00px", self.element("#readout").text)
         self.drag((WAVE[0] + 0.012, WAVE[1] - 0.012))
         self.choose("band", 1)
         self.drag((0, 0.15), (0, 0.2), (0.18, 0.24))
@@ -187,6 +190,26 @@ class Desktop(PageCase):
         self.assertLess(np.std(saved - 255 * photograph()), 3)
         self.assertEqual(self.server.requests, loaded)
         self.assertTrue(all(method == "GET" and code < 400 for method, _, code in loaded))
+
+    def test_a_screen_is_removed_only_where_it_lies(self):
+        with Image.open(SITE / "astronaut.png") as picture:
+            tone = np.asarray(picture.convert("L").resize((32, 32)).resize((128, 128))) / 255
+        y, x = 2 * np.pi / 7.5 * np.mgrid[:128, :128]
+        dots = tone + tone * (1 - tone) * (np.cos(x + y) + np.cos(x - y)) / 2
+        strokes = np.random.default_rng(1).random((64, 64)).repeat(2, 0).repeat(2, 1) > 0.2
+        page = np.uint8(10 + 235 * np.hstack([strokes, dots]))
+        Image.fromarray(page).save(self.folder / "page.png")
+        self.start()
+        self.open("page.png")
+        self.press("#descreen")
+        self.assertEqual(self.element("#patterns").text, "1 screen")
+        saved = self.assert_saves_as_the_command("page")
+        np.testing.assert_array_equal(saved[:, :96], page[:, :96])
+        self.assertLess(np.std(saved[:, 144:] - 235 * tone[:, 16:]),
+                        0.5 * np.std(page[:, 144:] - 235 * tone[:, 16:]))
+        self.press("#everywhere")
+        self.assertNotIn("screens", self.recipe("page"))
+        self.assertGreater(np.std(self.assert_saves_as_the_command("page") - saved), 5)
 
     def test_the_sample_is_cleaned_in_one_click(self):
         self.start()

@@ -95,10 +95,25 @@ void write_text(ui_style style, const char *format, va_list arguments)
     ImGui::PopFont();
 }
 
+/* Dear ImGui would also break at a decimal point, so it is left only the words that are too long.
+ */
 void write_wrapped(const char *text, float width)
 {
+    char lines[2048];
+    ImStrncpy(lines, text, sizeof lines);
+    char *line = lines, *space = nullptr;
+    for (char *at = lines; at == lines || at[-1]; at++) {
+        if (*at && *at != ' ' && *at != '\n')
+            continue;
+        if (space && ImGui::CalcTextSize(line, at).x > width - ImGui::GetCursorPosX()) {
+            *space = '\n';
+            line = space + 1;
+        }
+        space = *at == ' ' ? at : nullptr;
+        line = *at == '\n' ? at + 1 : line;
+    }
     ImGui::PushTextWrapPos(width);
-    ImGui::TextUnformatted(text);
+    ImGui::TextUnformatted(lines);
     ImGui::PopTextWrapPos();
 }
 

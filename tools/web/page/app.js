@@ -106,6 +106,7 @@ export class App extends EventTarget {
   job(doing, failure, work) {
     this.jobs = this.jobs.then(async () => {
       hideProblem();
+      this.spectrum.hover(null); // Its readout would cover what the job has to say.
       setState('busy', doing);
       await painted();
       try {

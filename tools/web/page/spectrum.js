@@ -5,7 +5,7 @@ import {Pane, drawTag} from './pane.js';
 const PANE_SPECTRUM = 1;
 const [PART_NONE, PART_STROKE] = [0, 4]; // As editor_part.
 const [NOTCH_COLOUR, RING_COLOUR, LOCAL_COLOUR] = ['#62e6ff', '#9df58c', '#ffc857'];
-const CROWD = 24; // So many bold outlines would hide the spectrum.
+const ROOM = 24; // Of the spectrum's width, for each notch. With less, bold outlines would hide it.
 
 function outline(context, {x, y}, radius, colour, bold = true) {
   context.beginPath();
@@ -24,7 +24,10 @@ export class SpectrumPane extends Pane {
     this.aiming = false;
     this.pointing = null; // Where a click would paint.
     this.canvas.addEventListener('focus', () => this.aim(this.canvas.matches(':focus-visible')));
-    this.canvas.addEventListener('blur', () => this.aim(false));
+    this.canvas.addEventListener('blur', () => {
+      this.hover(null);
+      this.aim(false);
+    });
   }
 
   /** It is square whatever the picture's shape, which keeps its rings round. */
@@ -132,14 +135,14 @@ export class SpectrumPane extends Pane {
     context.rect(place.x, place.y, place.width, place.height);
     context.clip();
     this.drawScales(context);
-    recipe.passes.forEach((pass) => this.drawRing(context, pass));
     (recipe.bands || []).forEach((band) => this.drawPattern(context, band, band.spread, 'band'));
     (recipe.lines || []).forEach((lines) => this.drawPattern(context, lines, 0, 'lines'));
     recipe.notches.forEach((notch, index) => {
       const colour = notch.screen ? LOCAL_COLOUR : NOTCH_COLOUR;
       this.drawPair(context, notch, notch.radius, index === selected ? '#ffffff' : colour,
-        index === selected || recipe.notches.length <= CROWD);
+        index === selected || recipe.notches.length * ROOM <= place.width);
     });
+    recipe.passes.forEach((pass) => this.drawRing(context, pass));
     if (this.pointing) {
       outline(context, this.pointing, radius * place.width, '#ffffff');
     }
