@@ -6,7 +6,7 @@ from skimage import restoration
 from harness import Driver, asset, best_blur, blur, psnr, to_bytes, wave
 from patterns import SPOTS, dot_gain, halftone, jpeg, overprint
 from test_convolve import GAUSSIAN, STREAK
-from test_register import crop
+from test_register import Masked, crop
 from test_stripes import offsets, sky
 
 CAMERA, CAT = asset('camera'), asset('chelsea')
@@ -106,6 +106,13 @@ def registration(gpu):
         errors = [abs(gpu.register(to_bytes(crop(scene)), to_bytes(crop(scene, *shift))) - shift)
                   for shift in np.random.default_rng(1).uniform(-25, 25, (10, 2))]
         print(f'register, blur {sigma}: largest error {np.max(errors):.4f} px')
+    dead = np.random.default_rng(3).random(Masked.DISC.shape) < 0.3
+    for name, seen in ('a disc', Masked.DISC), ('30% missing', ~dead):
+        def frame(*shift):
+            return np.where(seen, to_bytes(crop(CAMERA, *shift)), np.nan)
+        errors = [abs(gpu.register(frame(), frame(*shift)) - shift)
+                  for shift in np.random.default_rng(1).uniform(-25, 25, (10, 2))]
+        print(f'register, {name}: largest error {np.max(errors):.4f} px')
 
 
 if __name__ == '__main__':

@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
 """Draws the figures of docs/tasks.md, by running that page's commands on damaged assets.
 
-Usage: pictures.py TEXFFT"""
+Usage: pictures.py TEXFFT HOLLOW_BARS
+
+HOLLOW_BARS is the folder python/flowdec/datasets/bars-25pct of github.com/hammerlab/flowdec."""
 import os
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -33,6 +36,8 @@ FIGURES = {
     "task-convolve.jpg": {"Before": "lights.png", "After": "bokeh.png"},
     "task-deconvolve.jpg": {"Before": "shaken.png", "Richardson-Lucy": "lucy.png",
                             "Wiener": "wiener.png"},
+    "task-volume.png": {"Before": "data.png", "Richardson-Lucy": "bars.png",
+                        "The truth": "actual.png"},
     "task-register.jpg": {"Before": "apart.png", "After": "together.png"},
     "task-mri.jpg": {"k-space": "kspace.png", "Slice": "slice.png"},
 }
@@ -125,6 +130,14 @@ def make_signals() -> None:
     np.save("recording.npy", np.sin(2 * np.pi * 49.93 * 50e-6 * np.arange(20000)))
 
 
+def draw_sections(name: str) -> None:
+    """One slice of a volume, over a cut across its bars. White is its brightest thousandth."""
+    volume = tifffile.imread(f"{name}.tif")
+    volume = volume / np.percentile(volume, 99.9)
+    sections = np.vstack([volume[11, 8:56].T[8:56], np.ones((1, 48)), volume[2:30, 8:56, 32]])
+    save(f"{name}.png", sections.repeat(5, 0).repeat(5, 1))
+
+
 def draw_figure(path: pathlib.Path, panels: dict[str, str]) -> None:
     gap, caption_height = 6, 26
     images = [Image.open(name).convert("RGB") for name in panels.values()]
@@ -140,23 +153,28 @@ def draw_figure(path: pathlib.Path, panels: dict[str, str]) -> None:
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     os.environ["PATH"] = f"{pathlib.Path(sys.argv[1]).resolve().parent}:{os.environ['PATH']}"
     camera, astronaut, cat, clock = (load(ROOT / "assets" / f"{name}.png")
                                      for name in ("camera", "astronaut", "chelsea", "clock_motion"))
     page = (ROOT / "docs" / "tasks.md").read_text()
+    bars = pathlib.Path(sys.argv[2]).resolve()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         make_patterned(camera, astronaut, cat[:, 70:390])
         make_cells()
         make_blurred(camera, cat[:, 70:390])
         make_signals()
+        for volume in bars.glob("*.tif"):
+            shutil.copyfile(volume, volume.name)
         save("clock.png", clock[:, 50:350])
         for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL):
             subprocess.run(["sh", "-exc", block], check=True)
         for overlay, name in (("apart.png", "second.png"), ("together.png", "aligned.png")):
             save(overlay, np.dstack([load("first.png"), load(name), load(name)]))
+        for name in "data", "bars", "actual":
+            draw_sections(name)
         for name, panels in FIGURES.items():
             draw_figure(ROOT / "docs" / "images" / name, panels)
 
