@@ -65,7 +65,8 @@ class Kernels(CommandTest):
         for name, values in ("in", picture), ("psf", bead):
             tifffile.imwrite(f"{name}.tif", values.astype("u2"))
             tifffile.imwrite(f"{name}-raw.tif", (values + 100).astype("u2"))
-        self.assertNotIn("background", self.texfft("deconvolve in.tif psf.tif a.npy --lucy 9").stderr)
+        clean = "deconvolve in.tif psf.tif a.npy --lucy 9"
+        self.assertNotIn("background", self.texfft(clean).stderr)
         raw = "deconvolve in-raw.tif psf-raw.tif b.npy --lucy 9 --background 100"
         self.assertIn("background of 100", self.texfft(raw).stderr)
         self.assert_close("b.npy", np.load("a.npy"), 1e-5)
@@ -76,8 +77,8 @@ class Kernels(CommandTest):
     def test_a_terminal_shows_the_progress_of_a_long_run(self):
         np.save("in.npy", CAMERA[:64, :64])
         ours, theirs = pty.openpty()
-        with subprocess.Popen([TEXFFT, *"deconvolve in.npy gaussian:1 out.npy --lucy 1000000".split()],
-                              stderr=theirs) as process:
+        line = "deconvolve in.npy gaussian:1 out.npy --lucy 1000000"
+        with subprocess.Popen([TEXFFT, *line.split()], stderr=theirs) as process:
             os.close(theirs)
             try:
                 shown = b""

@@ -155,7 +155,7 @@ static texfft_status spectrum(request *job)
 static texfft_status mri(request *job)
 {
     return imaging_mri(job->gpu, job->source.data, job->source.height / job->result.height,
-                       flag(job->in, "to_peak"), &job->result);
+                       &job->result);
 }
 
 static const struct {

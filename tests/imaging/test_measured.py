@@ -60,7 +60,8 @@ class Lucy(Case):
         alone = self.gpu.call('lucy', stars(1, faint), PSF, iterations=20)
         for bright in 1e5, 2e6, 1e8, 1e11:
             with self.subTest(bright=bright):
-                result = self.gpu.call('lucy', stars(1, faint, (20, 20, bright)), PSF, iterations=20)
+                picture = stars(1, faint, (20, 20, bright))
+                result = self.gpu.call('lucy', picture, PSF, iterations=20)
                 self.assertLess(relative(result[near], alone[near]), 2e-3)
                 self.assertClose(result[:40, :40].sum() / (bright + 1600), 1, 1e-3)
 
@@ -119,7 +120,8 @@ class Floor(Case):
     def test_a_floor_is_found_under_noise(self):
         for rank, side in (2, 17), (2, 33), (3, 21):
             bead = gaussian(2, side, rank)
-            self.assertClose(self.level(1.0 * RANDOM.poisson(100 + 2000 * bead / bead.max())), 100, 4)
+            measured = RANDOM.poisson(100 + 2000 * bead / bead.max())
+            self.assertClose(self.level(measured), 100, 4)
 
     def test_a_measured_bead_restores_as_well_as_the_true_psf(self):
         bead = gaussian(2, 41)

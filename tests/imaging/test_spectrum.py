@@ -62,8 +62,6 @@ class Mri(Case):
         stacked = np.dstack([np.vstack(kspace.real), np.vstack(kspace.imag)])
         self.assertClose(self.gpu.call('mri', stacked, shape=wanted.shape), wanted,
                          2e-6 * wanted.max())
-        self.assertClose(self.gpu.call('mri', stacked, shape=wanted.shape, to_peak=True),
-                         wanted / wanted.max(), 2e-6)
 
     def test_odd_sizes_and_tiny_values(self):
         for coils, scale in (1, 1), (3, 1e-25):

@@ -76,9 +76,10 @@ class Wiener(Tiled):
     side = 512
 
     def test_no_seams(self):
+        scene = np.hstack([SCENE[100:140], SCENE[300:340]])
         for psf in gaussian(1.7, 11), np.eye(5) / 5:
             for edge in 'mirror', 'wrap':
-                blurred = to_bytes(ndimage.convolve(np.hstack([SCENE[100:140], SCENE[300:340]]), psf, mode=SCIPY_MODES[edge]))
+                blurred = to_bytes(ndimage.convolve(scene, psf, mode=SCIPY_MODES[edge]))
                 with self.subTest(edge=edge, psf=len(psf)):
                     whole, tiled = (gpu.call('wiener', blurred, psf, balance=0.003, edge=edge)
                                     for gpu in (self.gpu, self.small))

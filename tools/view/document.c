@@ -50,7 +50,7 @@ static texfft_status reconstruct(view_document *document, texfft_context *contex
         const size_t first = page / group * coils + (combined ? 0 : page % group - 1);
         const imaging_picture result = common_page(&document->picture, page);
         status = imaging_mri(gpu, (const float *)kspace->data + 2 * plane * first,
-                             combined ? coils : 1, false, &result);
+                             combined ? coils : 1, &result);
     }
     imaging_destroy(gpu);
     return status;

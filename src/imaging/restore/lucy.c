@@ -31,6 +31,10 @@ static const double widest_range = 1e5;
 /* A pixel with less of its light in the picture is corrected more slowly. */
 static const double least_coverage = 1e-3;
 
+/* On a pedestal the margin would mostly fit noise, and draw light out of the picture. So there a
+ * pixel is slowed as soon as it has less than this part of the best coverage. */
+static const double noisy_coverage = 0.6;
+
 /* More overlap than this between tiles costs more than taking the estimate back to the host. */
 static const double most_waste = 2.5;
 
@@ -46,6 +50,7 @@ typedef struct lucy {
     imaging_channel picture; /* With its pedestal. */
     imaging_picture gaps;    /* Its data is null if nothing is missing. */
     double noise, cap;       /* Values above the cap, unless it is zero, are blurred apart. */
+    double slowing;          /* The coverage below which an iteration corrects more slowly. */
     bool weighted;           /* Some of the scene's light is not seen. */
 
     imaging_tiling tiling;
@@ -170,7 +175,7 @@ static void iterate(const lucy *run, tile *at)
     imaging_give(gpu, bright);
     imaging_give(gpu, faint);
     const tf_epilogue_data multiply = {{at->estimate.name, at->coverage.name},
-                                       {run->weighted ? (float)least_coverage : 1}};
+                                       {run->weighted ? (float)run->slowing : 1}};
     imaging_replace(gpu, &at->estimate,
                     imaging_convolve_block(gpu, &run->backwards, ratio, run->transfer, &multiply));
     imaging_give(gpu, ratio);
@@ -210,6 +215,16 @@ static imaging_demand demand_for(const lucy *run, int in_a_round)
     return demand;
 }
 
+/* The work on these tiles, over that in one piece. */
+static double waste_of(const imaging_tiling *tiling)
+{
+    double waste = 1;
+    for (int axis = 0; axis < IMAGING_AXES; axis++)
+        if (imaging_is_cut(tiling, axis))
+            waste *= (double)tiling->size.along[axis] / (double)tiling->core.along[axis];
+    return waste;
+}
+
 static bool choose_tiles(lucy *run)
 {
     imaging_demand demand;
@@ -220,9 +235,7 @@ static bool choose_tiles(lucy *run)
         if (!imaging_plan_tiles(run->gpu, &demand, &run->tiling))
             continue;
         const double bytes = (double)imaging_product(run->tiling.size) * (double)demand.cost;
-        if (bytes <= (double)imaging_memory(run->gpu) &&
-            (imaging_tile_count(&run->tiling) == 1 ||
-             imaging_tiling_waste(&run->tiling) <= most_waste))
+        if (bytes <= (double)imaging_memory(run->gpu) && waste_of(&run->tiling) <= most_waste)
             break;
     }
     if (!imaging_job_tiles(run->job, &demand, &run->tiling))
@@ -313,6 +326,15 @@ static void prepare(lucy *run)
         imaging_convolver_for(job, size, predicted, run->extent, 0, &update_stores[run->weighted]);
 }
 
+static double slowing_for(const imaging_job *job, imaging_range range)
+{
+    double coverage = range.pedestal > 0 ? noisy_coverage * range.pedestal / range.typical : 0;
+    const imaging_axes size = imaging_axes_of(&job->source);
+    for (int axis = 0; axis < IMAGING_AXES; axis++)
+        coverage *= fmin((double)size.along[axis] / (double)job->taps.size.along[axis], 1);
+    return fmax(coverage, least_coverage);
+}
+
 /* The method needs counts that are not negative. Sky-subtracted data is lifted onto a pedestal,
  * which comes off again at the end, since cutting off its noise would add light. */
 void imaging_lucy_channel(imaging_job *job, imaging_channel from, imaging_channel to)
@@ -325,6 +347,7 @@ void imaging_lucy_channel(imaging_job *job, imaging_channel from, imaging_channe
                 .gpu = job->gpu,
                 .picture = from,
                 .gaps = job->source,
+                .slowing = slowing_for(job, range),
                 .weighted = job->edge != IMAGING_EDGE_WRAP || job->work->missing,
                 .iterations = how->iterations};
     run.gaps.sample = IMAGING_UINT8;

@@ -8,7 +8,7 @@
 #include <float.h>
 #include <math.h>
 
-texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils, bool to_peak,
+texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils,
                           const imaging_picture *result)
 {
     if (coils == 0)
@@ -28,11 +28,9 @@ texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils, bool 
             imaging_take_filled(gpu, TEXFFT_RG32F, size, kspace + 2 * coil * imaging_area(size));
         total = imaging_accumulate(gpu, total, imaging_inverse_complex(gpu, plane));
     }
-    const imaging_plane peak = to_peak ? imaging_largest(gpu, total) : total;
     const imaging_plane picture = imaging_map(
         gpu, embedded_centre_glsl, TEXFFT_R32F, size,
-        UNIFORMS(U_PLANE("plane", total), U_PLANE("peak", peak), U_INT("to_peak", to_peak),
-                 U_FLOAT("factor", sqrt((double)imaging_area(size)))));
+        UNIFORMS(U_PLANE("plane", total), U_FLOAT("factor", sqrt((double)imaging_area(size)))));
     imaging_download_plane(gpu, picture, result);
     return imaging_end(gpu);
 }

@@ -82,10 +82,9 @@ static bool shorten(const imaging_demand *demand, imaging_tiling *tiling, int ax
     return true;
 }
 
-double imaging_tiling_waste(const imaging_tiling *tiling)
+static double work_of(const imaging_tiling *tiling)
 {
-    return (double)imaging_product(tiling->size) * (double)imaging_tile_count(tiling) /
-           (double)imaging_product(tiling->length);
+    return (double)imaging_product(tiling->size) * (double)imaging_tile_count(tiling);
 }
 
 /* Takes the cut that adds the least work for the memory that it saves. A budget that nobody asked
@@ -99,7 +98,7 @@ static bool cut_once(const imaging *gpu, const imaging_demand *demand, imaging_t
         const ptrdiff_t least_core = demand->overlap.along[axis] / (gpu->desc.memory ? 4 : 2) + 1;
         if (!shorten(demand, &finer, axis, tiling->size.along[axis], least_core))
             continue;
-        const double price = log(imaging_tiling_waste(&finer) / imaging_tiling_waste(tiling)) /
+        const double price = log(work_of(&finer) / work_of(tiling)) /
                              log((double)tiling->size.along[axis] / (double)finer.size.along[axis]);
         if (price < least_price) {
             least_price = price;

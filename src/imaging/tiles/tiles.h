@@ -45,9 +45,6 @@ static inline bool imaging_is_cut(const imaging_tiling *tiling, int axis)
 /* The last core along an axis is shorter than the others. */
 imaging_block imaging_tile_core(const imaging_tiling *tiling, size_t index);
 
-/* The samples that are transformed, over those that the cores cover. */
-double imaging_tiling_waste(const imaging_tiling *tiling);
-
 /* Whether a picture can be filtered or descreened in one piece. */
 bool imaging_fits(const imaging *gpu, const imaging_picture *picture);
 

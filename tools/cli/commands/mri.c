@@ -43,7 +43,7 @@ static texfft_status process(cli_session *session, void *memory, cli_job *job)
     float *data = kspace->data;
     for (size_t first = 0; first < count; first += area) {
         const imaging_picture slice = {end[-1], end[-2], 1, IMAGING_FLOAT32, .data = data + first};
-        TF_TRY(imaging_mri(state->gpu, data + 2 * coils * first, coils, false, &slice));
+        TF_TRY(imaging_mri(state->gpu, data + 2 * coils * first, coils, &slice));
         cli_progress_within((double)(first + area) / (double)count);
     }
     if (!io_path_is_array(job->output))

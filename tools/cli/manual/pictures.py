@@ -131,10 +131,10 @@ def make_signals() -> None:
 
 
 def draw_sections(name: str) -> None:
-    """One slice of a volume, over a cut across its bars. White is its brightest thousandth."""
+    """A volume seen from above, over a cut across its bars. White is its brightest thousandth."""
     volume = tifffile.imread(f"{name}.tif")
     volume = volume / np.percentile(volume, 99.9)
-    sections = np.vstack([volume[11, 8:56].T[8:56], np.ones((1, 48)), volume[2:30, 8:56, 32]])
+    sections = np.vstack([volume.max(0).T[8:56, 8:56], np.ones((1, 48)), volume[2:30, 8:56, 32]])
     save(f"{name}.png", sections.repeat(5, 0).repeat(5, 1))
 
 
