@@ -4,6 +4,7 @@
 #include "imaging/gaps.h"
 
 #include "imaging/values.h"
+#include "math/integer.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -92,7 +93,8 @@ static void relax(const grid *g, const run_list *runs, int sweeps)
 /* Where a row of `fine` begins in `coarse`. */
 static size_t coarse_row(const grid *fine, const grid *coarse, size_t row)
 {
-    return (row / fine->size[1] / 2 * coarse->size[1] + row % fine->size[1] / 2) * coarse->size[0];
+    const size_t height = tf_max(fine->size[1], 1);
+    return (row / height / 2 * coarse->size[1] + row % height / 2) * coarse->size[0];
 }
 
 /* Each coarse sample is the mean of the fine ones in its block that are not missing. `tally` is the
@@ -175,10 +177,11 @@ texfft_status imaging_fill_gaps(const imaging_picture *picture, const unsigned c
 static size_t next_with_samples(const imaging_picture *stack, size_t channel, size_t plane)
 {
     const size_t samples = stack->width * stack->height * stack->channels;
-    size_t at = plane * samples + channel;
-    while (at < imaging_depth(stack) * samples && !isfinite(imaging_value_at(stack, at)))
-        at += stack->channels;
-    return at / samples;
+    for (; plane < imaging_depth(stack); plane++)
+        for (size_t i = channel; i < samples; i += stack->channels)
+            if (isfinite(imaging_value_at(stack, plane * samples + i)))
+                return plane;
+    return plane;
 }
 
 static void interpolate_plane(const imaging_picture *stack, size_t channel, size_t plane,

@@ -189,13 +189,13 @@ static void measure_steps(void *user, size_t line, int thread)
 
 /* ---- From steps to stripes ------------------------------------------------------------------- */
 
-/* Null beyond the ends, unless the picture is periodic. */
-static const double *profile_at(const lines *all, const double *profile, size_t line, int shift)
+/* NaN beyond the ends, unless the picture is periodic. */
+static double profile_at(const lines *all, const double *profile, size_t line, int shift)
 {
     const ptrdiff_t count = (ptrdiff_t)all->count, at = (ptrdiff_t)line + shift;
     if (at >= 0 && at < count)
-        return profile + at;
-    return all->periodic ? profile + (at % count + count) % count : NULL;
+        return profile[at];
+    return all->periodic ? profile[(at % count + count) % count] : NAN;
 }
 
 /* The median of a window that shrinks towards the ends, so that it stays centred on a slope. */
@@ -206,9 +206,9 @@ static double median_near(const lines *all, const double *profile, size_t line)
     float near[2 * TREND_REACH + 1] = {0};
     size_t count = 0;
     for (int shift = -reach; shift <= reach; shift++) {
-        const double *value = profile_at(all, profile, line, shift);
-        if (value)
-            near[count++] = (float)(*value - profile[line]);
+        const double value = profile_at(all, profile, line, shift);
+        if (!isnan(value))
+            near[count++] = (float)(value - profile[line]);
     }
     return profile[line] + quantile(near, tf_max(count, 1), 0.5);
 }
@@ -219,10 +219,10 @@ static double rise_near(const lines *all, const double *profile, size_t line)
     float rises[2 * TREND_REACH] = {0};
     size_t count = 0;
     for (int shift = -TREND_REACH; shift + STRIPE_REACH <= TREND_REACH; shift++) {
-        const double *from = profile_at(all, profile, line, shift);
-        const double *to = profile_at(all, profile, line, shift + STRIPE_REACH);
-        if (from && to)
-            rises[count++] = (float)(*to - *from);
+        const double from = profile_at(all, profile, line, shift);
+        const double to = profile_at(all, profile, line, shift + STRIPE_REACH);
+        if (!isnan(to - from))
+            rises[count++] = (float)(to - from);
     }
     return fabsf(quantile(rises, tf_max(count, 1), 0.5)) * 2 * TREND_REACH / STRIPE_REACH;
 }
@@ -235,10 +235,10 @@ static double trend_at(const lines *all, const double *profile, size_t line, dou
     band += rise_near(all, profile, line);
     double total = 0, by_t = 0, by_tt = 0, by_v = 0, by_tv = 0;
     for (int shift = -TREND_REACH; shift <= TREND_REACH; shift++) {
-        const double *value = profile_at(all, profile, line, shift);
-        if (!value || fabs(*value - median) >= band)
+        const double value = profile_at(all, profile, line, shift);
+        if (!(fabs(value - median) < band))
             continue;
-        const double t = shift / (TREND_REACH + 1.0), v = *value - median;
+        const double t = shift / (TREND_REACH + 1.0), v = value - median;
         const double root = (1 - t * t) * (1 - (v / band) * (v / band)), weight = root * root;
         total += weight;
         by_t += weight * t;
