@@ -12,7 +12,8 @@ static const bench_problem problems[] = {
     {TEXFFT_FORWARD, {3, 4, 5}, 2},       {TEXFFT_REAL_TO_COMPLEX, {5, 6}, 3},
     {TEXFFT_REAL_TO_COMPLEX, {4, 7}, 0},  {TEXFFT_COMPLEX_TO_REAL, {2, 3, 8}, 2},
     {TEXFFT_COMPLEX_TO_REAL, {9}, 3},     {TEXFFT_COMPLEX_CONVOLUTION, {6, 7}, 2},
-    {TEXFFT_REAL_CONVOLUTION, {5, 8}, 2},
+    {TEXFFT_REAL_CONVOLUTION, {5, 8}, 2}, {TEXFFT_INVERSE, {4, 5}, 2},
+    {TEXFFT_DCT2, {3, 4, 5}, 2},          {TEXFFT_DCT3, {6, 7}, 0},
 };
 
 /* Value `index` of a whole array, where half a spectrum supplies the rest by symmetry. */
@@ -46,6 +47,27 @@ static void plain_dft(const size_t n[TF_AXES], const double complex *from, doubl
     }
 }
 
+/* Of type 2 or 3. */
+static void plain_cosine(const bench_workload *work, const double complex *from, double complex *to)
+{
+    const size_t *n = work->size;
+    for (size_t k = 0; k < bench_points(work); k++) {
+        to[k] = 0;
+        for (size_t j = 0; j < bench_points(work); j++) {
+            double complex term = from[j];
+            size_t a = j, b = k;
+            for (int axis = TF_LAST_AXIS; axis >= TF_AXES - work->rank;
+                 a /= n[axis], b /= n[axis--]) {
+                const size_t sample = (work->kind == TEXFFT_DCT2 ? a : b) % n[axis];
+                const size_t frequency = (work->kind == TEXFFT_DCT2 ? b : a) % n[axis];
+                term *= (work->kind == TEXFFT_DCT3 && frequency == 0 ? 1 : 2) *
+                        creal(bench_phase((int64_t)((2 * sample + 1) * frequency), 2 * n[axis]));
+            }
+            to[k] += term;
+        }
+    }
+}
+
 static void solve(const bench_workload *work)
 {
     const size_t points = bench_points(work), length = work->size[2];
@@ -54,7 +76,9 @@ static void solve(const bench_workload *work)
     for (size_t batch = 0; batch < work->batch; batch++) {
         for (size_t i = 0; i < points; i++)
             x[i] = whole_value(work, &work->input, batch, i);
-        plain_dft(work->size, x, y, work->kind == TEXFFT_COMPLEX_TO_REAL ? 1 : -1);
+        plain_dft(work->size, x, y, bench_is_inverse(work) ? 1 : -1);
+        if (tf_is_real_to_real(work->kind))
+            plain_cosine(work, x, y);
         if (tf_is_convolution(work->kind)) {
             for (size_t i = 0; i < points; i++)
                 x[i] = y[i] * whole_value(work, &work->kernel, 0, i);
@@ -116,6 +140,26 @@ static void the_estimate_is_near_the_true_error(void **state)
     bench_workload_destroy(&work);
 }
 
+static void a_bloom_is_checked_on_buffers_and_half_floats(void **state)
+{
+    const bench_session session = {
+        .context = *state, .engine = TEXFFT_ENGINE_FRAGMENT, .seconds = 1e-4};
+    bench_workload work;
+    assert_ok(bench_workload_create(&work, &(bench_problem){TEXFFT_REAL_CONVOLUTION, {24, 32}, 3},
+                                    false));
+    bench_workload_crop(&work, 17, 21);
+    bench_settings settings = bench_resident(&session);
+    bench_measurement result;
+    assert_ok(bench_measure(&session, &bench_texfft, &work, &settings, &result));
+    assert_at_most(result.error, 5e-7);
+    settings.input = settings.output = TEXFFT_TEXTURE;
+    settings.format = TEXFFT_RGBA16F;
+    assert_ok(bench_measure(&session, &bench_texfft, &work, &settings, &result));
+    work.output.numbers[(2 * 24 + 16) * 32 + 20] += 1;
+    assert_true(bench_output_error(&work) > 0.01);
+    bench_workload_destroy(&work);
+}
+
 static texfft_status create_idler(void **state, const bench_workload *work,
                                   const bench_settings *settings)
 {
@@ -148,7 +192,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_probes_pass_the_truth_and_see_every_number),
         cmocka_unit_test(the_estimate_is_near_the_true_error),
+        cmocka_unit_test(a_bloom_is_checked_on_buffers_and_half_floats),
         cmocka_unit_test(a_library_that_does_nothing_gets_no_time),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, support_setup, support_teardown);
 }

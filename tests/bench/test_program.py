@@ -33,7 +33,8 @@ class Program(unittest.TestCase):
         return run.stdout, results["cases"]
 
     def test_each_kind_in_each_placement(self):
-        names = ["forward 8x8 batch=2", "r2c 8x8", "c2r 8x8", "convolve 8x8", "convolve-real 8x8"]
+        names = ["forward 8x8 batch=2", "inverse 8x8", "r2c 8x8", "c2r 8x8", "convolve 8x8",
+                 "convolve-real 8x8"]
         table, cases = self.measure("--placement", "both", *(f"--size={name}" for name in names))
         self.assertEqual([case["name"] for case in cases], names)
         mean = math.prod(case["texfft_us"] / case["copy_us"] for case in cases) ** (1 / len(cases))
@@ -52,13 +53,26 @@ class Program(unittest.TestCase):
         self.assertGreater(cases[4]["cold_us"], 0)
         self.assertIn("were left out", table)
 
+    def test_textures_and_cosines_have_their_own_baselines(self):
+        sizes = [f"--size={kind}{number} 4x6" for kind in ("dct", "dst") for number in "1234"]
+        _, cases = self.measure("--group", "texture", "--max-values", "600000", "--peers", "none",
+                                *sizes)
+        self.assertEqual(cases[0]["name"], "rgba32f 256x256 batch=8")
+        self.assertGreater(cases[0]["buffer_us"], 0)
+        self.assertEqual([case["real_us"] > 0 for case in cases[1:]], 8 * [True])
+
     def test_the_table_script(self):
         cases = [dict(zip(FIELDS, ["forward 4x4", "pow2", 10, cufft, None, None, 2, 1e-7]))
                  for cufft in (5, 80)]
+        cases += [dict(zip(FIELDS, ["forward 5", "random", 10, *peers, None, 2, 1e-7]))
+                  for peers in ((40, 20), (5, 80), (10 / 8, None))]
+        cases.append({**cases[0], "group": "texture", "buffer_us": 8})
         self.path.write_text(json.dumps({"device": "a GPU", "cases": cases}))
         table = subprocess.check_output([sys.executable, SCRIPTS / "plot_speed.py", self.path],
                                         text=True)
-        self.assertIn("**0.50**", table)
+        self.assertRegex(table, r"pow2.*\*\*0.50\*\*")
+        self.assertRegex(table, r"random.*\*\*2.00\*\*")
+        self.assertRegex(table, r"texture.*\*\*1.25\*\* \| \*\*2.00\*\*")
 
     def test_bad_requests_are_named(self):
         for arguments, words in [

@@ -15,6 +15,9 @@ typedef enum bench_column {
     BENCH_COPY,
     BENCH_TUNED,
     BENCH_CLASSIC,
+    BENCH_BUFFER, /* texfft on buffers, where its own column is on textures. */
+    BENCH_REAL,   /* Its real transform, where its own column is a cosine or sine one. */
+    BENCH_FASTER, /* Of cuFFT and VkFFT, when both are wanted. */
     BENCH_COLUMNS,
 } bench_column;
 
@@ -41,6 +44,7 @@ typedef struct bench_session {
     size_t most_values;  /* Larger cases are left out, */
     const char *only;    /* as are those whose name lacks this text, unless it is null. */
     double seconds;      /* To spend timing one plan. */
+    uint64_t seed;       /* Of the group random. */
     bool verbose;
 
     const char *group; /* The one that is running. */
@@ -66,6 +70,8 @@ texfft_status bench_report(bench_session *session, const bench_record *record);
 void bench_report_failure(bench_session *session, const char *name);
 
 /* The groups with code of their own. */
+texfft_status bench_run_random(bench_session *session);
+texfft_status bench_run_texture(bench_session *session);
 texfft_status bench_run_fragment(bench_session *session);
 texfft_status bench_run_transfer(bench_session *session);
 texfft_status bench_run_planning(bench_session *session);

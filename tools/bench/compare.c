@@ -7,6 +7,8 @@
 #include "common/print.h"
 #include "math/integer.h"
 
+#include <limits.h>
+#include <math.h>
 #include <string.h>
 
 /* Where two fill one column, the faster counts. */
@@ -46,8 +48,9 @@ bench_settings bench_resident(const bench_session *session)
 static void describe(const texfft_plan_info *plan, const bench_workload *work,
                      const bench_settings *settings, const bench_measurement *result)
 {
-    printf("    %s%s: %.1f us, planned in %.0f ms, %zu KiB of scratch\n",
+    printf("    %s%s%s: %.1f us, planned in %.0f ms, %zu KiB of scratch\n",
            work->in_place ? "in place" : "out of place",
+           settings->output == TEXFFT_TEXTURE ? ", textures" : "",
            settings->flags & TEXFFT_PLAN_TUNE ? ", tuned" : "", result->us,
            result->planning_us / 1000, plan->scratch_bytes >> 10);
     for (const char *line = plan->description; *line;) {
@@ -67,7 +70,7 @@ static void poison_chunk(void *user, size_t index, int thread)
 }
 
 static texfft_status check_and_time(const bench_session *session, const bench_contender *contender,
-                                    const bench_workload *work, void *state,
+                                    const bench_workload *work, void *state, double tolerance,
                                     bench_measurement *result)
 {
     if (!contender->run(state) || !contender->finish(state))
@@ -77,7 +80,7 @@ static texfft_status check_and_time(const bench_session *session, const bench_co
         if (!contender->read(state))
             return TEXFFT_ERROR_DRIVER;
         result->error = bench_output_error(work);
-        if (!(result->error <= contender->tolerance))
+        if (!(result->error <= tolerance))
             return TF_FAIL(TEXFFT_ERROR_DRIVER, "the output is wrong, with an error of %.1e",
                            result->error);
     }
@@ -93,7 +96,9 @@ texfft_status bench_measure(const bench_session *session, const bench_contender 
     void *state = NULL;
     texfft_status status = contender->create(&state, work, settings);
     if (status == TEXFFT_OK) {
-        status = check_and_time(session, contender, work, state, result);
+        const bool halves = contender == &bench_texfft && settings->format == TEXFFT_RGBA16F;
+        status = check_and_time(session, contender, work, state,
+                                halves ? 0x1p-11 : contender->tolerance, result);
         if (contender == &bench_texfft) {
             const texfft_plan_info *plan = bench_texfft_plan(state, &result->planning_us);
             if (session->verbose)
@@ -105,7 +110,8 @@ texfft_status bench_measure(const bench_session *session, const bench_contender 
     return status;
 }
 
-static void compare_placed(bench_session *session, const bench_workload *work, bench_record *record)
+void bench_compare_placed(bench_session *session, const bench_workload *work, unsigned columns,
+                          bench_record *record)
 {
     const char *placement = work->in_place ? "in place" : "out of place";
     for (size_t i = 0; i < TF_COUNT(entrants); i++) {
@@ -114,7 +120,7 @@ static void compare_placed(bench_session *session, const bench_workload *work, b
         /* A copy has no placement, so it runs once. */
         const bool repeated =
             column == BENCH_COPY && work->in_place && session->placements & BENCH_OUT_OF_PLACE;
-        if (!(session->columns & 1U << column) || repeated)
+        if (!(session->columns & columns & 1U << column) || repeated)
             continue;
         bench_settings settings = bench_resident(session);
         settings.flags = column == BENCH_TUNED ? TEXFFT_PLAN_TUNE : 0;
@@ -138,19 +144,49 @@ static void compare_placed(bench_session *session, const bench_workload *work, b
     }
 }
 
+static void compare_problem(bench_session *session, const bench_problem *problem, bool in_place,
+                            unsigned columns, bench_record *record)
+{
+    bench_workload work;
+    if (bench_workload_create(&work, problem, in_place) == TEXFFT_OK)
+        bench_compare_placed(session, &work, columns, record);
+    else
+        bench_report_failure(session, record->name);
+    bench_workload_destroy(&work);
+}
+
+/* Type 3 is the inverse of type 2, so it meets the inverse real transform. */
+static void compare_with_real(bench_session *session, const bench_problem *problem,
+                              bench_record *record)
+{
+    const bool in_place = session->placements == BENCH_IN_PLACE;
+    const bool inverse = problem->kind == TEXFFT_DCT3 || problem->kind == TEXFFT_DST3;
+    bench_problem real = *problem;
+    real.kind = inverse ? TEXFFT_COMPLEX_TO_REAL : TEXFFT_REAL_TO_COMPLEX;
+    bench_record other = *record;
+    compare_problem(session, problem, in_place, 1U << BENCH_TEXFFT | 1U << BENCH_TUNED, record);
+    compare_problem(session, &real, in_place, 1U << BENCH_TEXFFT, &other);
+    record->us[BENCH_REAL] = other.us[BENCH_TEXFFT];
+}
+
+static void compare_with_peers(bench_session *session, const bench_problem *problem,
+                               bench_record *record)
+{
+    for (unsigned placement = BENCH_OUT_OF_PLACE; placement <= BENCH_IN_PLACE; placement <<= 1)
+        if (session->placements & placement)
+            compare_problem(session, problem, placement == BENCH_IN_PLACE, UINT_MAX, record);
+    const double cufft = record->us[BENCH_CUFFT], vkfft = record->us[BENCH_VKFFT];
+    if (session->columns & 1U << BENCH_CUFFT && session->columns & 1U << BENCH_VKFFT)
+        record->us[BENCH_FASTER] = cufft > 0 && vkfft > 0 ? fmin(cufft, vkfft) : fmax(cufft, vkfft);
+}
+
 texfft_status bench_compare(bench_session *session, const bench_problem *problem)
 {
     bench_record record = {0};
     bench_problem_name(problem, record.name, sizeof record.name);
-    for (unsigned placement = BENCH_OUT_OF_PLACE; placement <= BENCH_IN_PLACE; placement <<= 1) {
-        if (!(session->placements & placement))
-            continue;
-        bench_workload work;
-        if (bench_workload_create(&work, problem, placement == BENCH_IN_PLACE) == TEXFFT_OK)
-            compare_placed(session, &work, &record);
-        else
-            bench_report_failure(session, record.name);
-        bench_workload_destroy(&work);
-    }
+    if (!bench_wants(session, record.name, bench_problem_values(problem)))
+        return TEXFFT_OK;
+    (tf_is_real_to_real(problem->kind) ? compare_with_real : compare_with_peers)(session, problem,
+                                                                                 &record);
     return bench_report(session, &record);
 }

@@ -10,8 +10,9 @@ typedef struct bench_settings {
     texfft_engine engine;
     texfft_schedule schedule;
     unsigned flags;
-    texfft_storage input, output; /* A texture is RGBA32F, for a batch of two complex arrays. */
-    bool mapped;                  /* Host memory comes from texfft_host_alloc(). */
+    texfft_storage input, output;
+    texfft_format format; /* Of a texture: RG32F, RGBA32F or RGBA16F. */
+    bool mapped;          /* Host memory comes from texfft_host_alloc(). */
 } bench_settings;
 
 typedef struct bench_contender {
@@ -51,5 +52,10 @@ bench_settings bench_resident(const bench_session *session);
 /* The columns that this build can fill beside texfft's, as bits. */
 unsigned bench_built_peers(void);
 
-/* Times one problem on every wanted library, and reports it. */
+/* Fills those of the `columns`, given as bits, that are wanted and have no faster time yet. */
+void bench_compare_placed(bench_session *session, const bench_workload *work, unsigned columns,
+                          bench_record *record);
+
+/* Times one problem on every wanted library and reports it, if the options keep it. A cosine or
+ * sine transform is compared with texfft's real one instead. */
 texfft_status bench_compare(bench_session *session, const bench_problem *problem);

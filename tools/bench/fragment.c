@@ -24,7 +24,8 @@ static texfft_status measure_variants(const bench_session *session, const bench_
                                          .schedule = variants[i].schedule,
                                          .flags = variants[i].flags,
                                          .input = TEXFFT_TEXTURE,
-                                         .output = TEXFFT_TEXTURE};
+                                         .output = TEXFFT_TEXTURE,
+                                         .format = TEXFFT_RGBA32F};
         bench_measurement result;
         TF_TRY(bench_measure(session, &bench_texfft, work, &settings, &result));
         double *us = &record->us[variants[i].column];

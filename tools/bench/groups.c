@@ -61,12 +61,60 @@ static const bench_problem convolution_problems[] = {
     {0},
 };
 
+static const bench_problem small_problems[] = {
+    {TEXFFT_FORWARD, {128, 128}, 0},
+    {TEXFFT_FORWARD, {256, 256}, 0},
+    {TEXFFT_FORWARD, {512, 512}, 0},
+    {TEXFFT_FORWARD, {1024, 1024}, 0},
+    {TEXFFT_FORWARD, {64, 64, 64}, 0},
+    {TEXFFT_REAL_TO_COMPLEX, {512, 512}, 0},
+    {TEXFFT_FORWARD, {256, 256}, 8},
+    {TEXFFT_FORWARD, {512, 512}, 8},
+    {TEXFFT_FORWARD, {16, 16}, 65536},
+    {TEXFFT_FORWARD, {32, 32}, 16384},
+    {0},
+};
+
+static const bench_problem volume_problems[] = {
+    {TEXFFT_FORWARD, {128, 128, 128}, 0},
+    {TEXFFT_FORWARD, {512, 512, 512}, 0},
+    {TEXFFT_REAL_TO_COMPLEX, {256, 256, 256}, 0},
+    {TEXFFT_REAL_TO_COMPLEX, {64, 1024, 1024}, 0},
+    {TEXFFT_REAL_CONVOLUTION, {64, 1024, 1024}, 0},
+    {TEXFFT_REAL_CONVOLUTION, {250, 400, 420}, 0},
+    {0},
+};
+
+static const bench_problem large_problems[] = {
+    {TEXFFT_FORWARD, {16384, 16384}, 0},
+    {TEXFFT_FORWARD, {1 << 26}, 0},
+    {0},
+};
+
+static const bench_problem cosine_problems[] = {
+    {TEXFFT_DCT2, {2048, 2048}, 0},
+    {TEXFFT_DCT3, {2048, 2048}, 0},
+    {TEXFFT_DCT2, {4096, 4096}, 0},
+    {TEXFFT_DCT3, {4096, 4096}, 0},
+    {TEXFFT_DCT2, {1080, 1920}, 0},
+    {TEXFFT_DCT3, {1080, 1920}, 0},
+    {TEXFFT_DCT2, {256, 256, 256}, 0},
+    {TEXFFT_DCT3, {256, 256, 256}, 0},
+    {0},
+};
+
 const bench_group bench_groups[] = {
     {"pow2", "complex, powers of two", pow2_problems, NULL},
     {"real", "real to complex, and back", real_problems, NULL},
     {"awkward", "complex, other sizes", awkward_problems, NULL},
     {"line", "long lines, batches of lines, and a volume", line_problems, NULL},
     {"convolution", "forward, multiply and inverse", convolution_problems, NULL},
+    {"small", "small pictures, alone and in batches", small_problems, NULL},
+    {"volume", "three dimensions", volume_problems, NULL},
+    {"large", "a picture of 2 GiB, and a line of 2^26", large_problems, NULL},
+    {"random", "32 sizes of every Fourier kind and rank, from --seed", NULL, bench_run_random},
+    {"texture", "texture to texture, beside buffer to buffer", NULL, bench_run_texture},
+    {"cosine", "cosine transforms 2 and 3, beside the real transform", cosine_problems, NULL},
     {"fragment", "the fragment engine, tuned and classic", NULL, bench_run_fragment},
     {"transfer", "to and from host memory", NULL, bench_run_transfer},
     {"planning", "with a warm cache, and an empty one", NULL, bench_run_planning},
@@ -79,12 +127,8 @@ texfft_status bench_run_group(bench_session *session, const bench_group *group)
     session->group = group->name;
     if (group->run)
         TF_TRY(group->run(session));
-    for (const bench_problem *problem = group->problems; problem && problem->size[0]; problem++) {
-        char name[64];
-        bench_problem_name(problem, name, sizeof name);
-        if (bench_wants(session, name, bench_problem_values(problem)))
-            TF_TRY(bench_compare(session, problem));
-    }
+    for (const bench_problem *problem = group->problems; problem && problem->size[0]; problem++)
+        TF_TRY(bench_compare(session, problem));
     bench_report_means(session);
     return TEXFFT_OK;
 }

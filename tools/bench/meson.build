@@ -1,5 +1,6 @@
 bench_sources = files('compare.c', 'edit.c', 'fragment.c', 'groups.c', 'options.c',
-  'planning.c', 'probe.c', 'report.c', 'timing.c', 'transfer.c', 'with_texfft.c', 'workload.c')
+  'planning.c', 'probe.c', 'probe_cosine.c', 'random.c', 'report.c', 'texture.c', 'timing.c',
+  'transfer.c', 'with_texfft.c', 'workload.c')
 bench_deps = [arguments_dep, case_dep, imaging_dep]
 
 bench_fftw = dependency('fftw3f', required: get_option('fftw'))

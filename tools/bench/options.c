@@ -3,6 +3,7 @@
 
 #include "bench/contender.h"
 #include "bench/groups.h"
+#include "bench/probe.h"
 #include "common/arguments/program.h"
 #include "verify/case.h"
 
@@ -12,7 +13,7 @@
 typedef struct typed_flags {
     args_texts groups, sizes;
     args_value only, max_values, peers, no_fftw, tune, engine, placement, seconds, device;
-    args_value json, verbose;
+    args_value seed, json, verbose;
     bench_options *options; /* What they mean. */
 } typed_flags;
 
@@ -30,12 +31,14 @@ static const args_flag flags[] = {
      .help = "Run these groups; by default all of them, or none when --size is given"},
     {"size", OPTION(sizes), ARGS_TEXTS, .placeholder = "CASE",
      .help = "Add a case to the group custom: a size such as 1080x1920 or 2^22, and optionally "
-             "batch=N and one of r2c, c2r, convolve and convolve-real; may be repeated"},
+             "batch=N and a kind such as r2c, convolve-real or dct2; may be repeated"},
     {"only", OPTION(only), ARGS_TEXT, .placeholder = "TEXT",
      .help = "Keep the cases whose name holds TEXT"},
     {"max-values", OPTION(max_values), ARGS_INTEGER, .placeholder = "N", .least = 1, .most = 1e15,
      .help = "Leave out the groups' larger cases; by default no limit on a GPU, and 2.1e6 in "
              "software"},
+    {"seed", OPTION(seed), ARGS_INTEGER, .placeholder = "N", .most = 1e15, .preset = "1",
+     .help = "Choose other sizes for the group random"},
     {"peers", OPTION(peers), ARGS_TEXT, .placeholder = "A,B",
      .help = "Choose from cufft, vkfft, fftw and copy, or give none; by default all that were "
              "built in"},
@@ -120,13 +123,16 @@ static texfft_status parse_size(bench_problem *size, const char *text)
         desc->kind, {desc->size[0], desc->size[1], desc->size[2]}, desc->batch};
     char name[sizeof(verify_line)];
     bench_problem_name(&problem, name, sizeof name);
-    if (desc->kind == TEXFFT_INVERSE || strcmp(name, verify_case_print(&test).text) != 0)
+    if (strcmp(name, verify_case_print(&test).text) != 0)
         return TF_FAIL(TEXFFT_ERROR_INVALID,
-                       "--size takes a size, batch=N, and one of forward, r2c, c2r, convolve and "
-                       "convolve-real, not '%s'",
-                       text);
+                       "--size takes a size, batch=N, and a kind such as r2c, not '%s'", text);
     if (bench_problem_values(&problem) > MOST_VALUES)
         return TF_FAIL(TEXFFT_ERROR_INVALID, "--size takes at most 2^30 values, not '%s'", text);
+    for (int axis = 0; axis < desc->rank && tf_is_real_to_real(desc->kind); axis++)
+        if (desc->size[axis] > BENCH_LONGEST_COSINE || desc->size[axis] < 2)
+            return TF_FAIL(TEXFFT_ERROR_INVALID,
+                           "--size takes cosine and sine transforms of lengths 2 to %d, not '%s'",
+                           BENCH_LONGEST_COSINE, text);
     *size = problem;
     return TEXFFT_OK;
 }
@@ -155,6 +161,7 @@ static texfft_status interpret(const typed_flags *typed, bench_options *options)
                 .most_values = (size_t)typed->max_values.number,
                 .only = typed->only.text,
                 .seconds = typed->seconds.number,
+                .seed = (uint64_t)typed->seed.number,
                 .verbose = typed->verbose.given,
             },
         .groups = typed->groups.count || typed->sizes.count ? 0 : UINT_MAX,

@@ -111,7 +111,13 @@ static double project(const bench_workload *work, const bench_array *array, bool
 void bench_probe_input(bench_workload *work)
 {
     const double gain = sqrt((double)bench_points(work));
-    const bool spectrum = work->kind == TEXFFT_COMPLEX_TO_REAL;
+    if (tf_is_real_to_real(work->kind)) {
+        /* Each axis has the period of the data with its mirror image. */
+        work->expected_norm =
+            gain * sqrt(1 << work->rank) * bench_project_cosine(work, &work->input, work->expected);
+        return;
+    }
+    const bool spectrum = bench_is_inverse(work);
     work->expected_norm = gain * project(work, &work->input, spectrum, work->expected);
     for (size_t p = 0; p < BENCH_PROBES; p++)
         work->expected[p] *= gain;
@@ -137,7 +143,7 @@ static void compare_with_taps(void *user, size_t index, int thread)
             wanted[i] += gain * value_at(row, work->input.real, k);
     }
     double energy = 0, miss = 0;
-    for (size_t i = 0; i < chunk.count; i++) {
+    for (size_t i = 0; i < bench_chunk_kept(work, &chunk); i++) {
         energy += squared(wanted[i]);
         miss += squared(value_at(chunk.numbers, work->output.real, i) - wanted[i]);
     }
@@ -158,7 +164,10 @@ double bench_output_error(const bench_workload *work)
         return sqrt(miss / energy);
     }
     double complex found[BENCH_PROBES];
-    project(work, &work->output, work->kind != TEXFFT_COMPLEX_TO_REAL, found);
+    if (tf_is_real_to_real(work->kind))
+        bench_project_cosine(work, &work->output, found);
+    else
+        project(work, &work->output, !bench_is_inverse(work), found);
     for (size_t p = 0; p < BENCH_PROBES; p++)
         miss += squared(found[p] - work->expected[p]);
     return sqrt(miss / BENCH_PROBES) / work->expected_norm;

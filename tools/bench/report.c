@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAME_WIDTH = 31 };
+enum { NAME_WIDTH = 40 };
 
-const char *const bench_column_names[BENCH_COLUMNS] = {"texfft", "cufft", "vkfft",  "fftw",
-                                                       "copy",   "tuned", "classic"};
+const char *const bench_column_names[BENCH_COLUMNS] = {
+    "texfft", "cufft", "vkfft", "fftw", "copy", "tuned", "classic", "buffer", "real", "faster"};
 
 bool bench_wants(bench_session *session, const char *name, size_t values)
 {
@@ -152,11 +152,13 @@ void bench_write_json(const bench_session *session, FILE *stream)
         common_print_json(stream, record->name);
         fputs(", \"group\": ", stream);
         common_print_json(stream, record->group);
-        for (int column = 0; column < BENCH_COLUMNS; column++)
+        for (int column = 0; column < BENCH_COLUMNS; column++) {
             if (column <= BENCH_COPY || record->us[column] > 0)
                 write_field(stream, bench_column_names[column], "_us", record->us[column],
                             record->us[column] > 0);
-        write_field(stream, "error", "", record->error, record->us[BENCH_TEXFFT] > 0);
+            if (column == BENCH_COPY)
+                write_field(stream, "error", "", record->error, record->us[BENCH_TEXFFT] > 0);
+        }
         for (size_t e = 0; e < TF_COUNT(record->extras) && record->extras[e].key; e++)
             write_field(stream, record->extras[e].key, "", record->extras[e].value, true);
         fputc('}', stream);

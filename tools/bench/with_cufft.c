@@ -62,9 +62,11 @@ static texfft_status queue(plans *state)
     const bench_workload *work = state->arrays.work;
     void *input = state->arrays.input, *spectrum = state->spectrum, *output = state->arrays.output;
     const cufftHandle first = state->handles[0];
-    TF_TRY(check_cufft(work->input.real    ? cufftExecR2C(first, input, spectrum)
-                       : work->output.real ? cufftExecC2R(first, input, output)
-                                           : cufftExecC2C(first, input, spectrum, CUFFT_FORWARD),
+    TF_TRY(check_cufft(work->input.real ? cufftExecR2C(first, input, spectrum)
+                       : work->output.real
+                           ? cufftExecC2R(first, input, output)
+                           : cufftExecC2C(first, input, spectrum,
+                                          bench_is_inverse(work) ? CUFFT_INVERSE : CUFFT_FORWARD),
                        "executing"));
     if (!tf_is_convolution(work->kind))
         return TEXFFT_OK;

@@ -72,7 +72,8 @@ static texfft_status create(void **user, const bench_workload *work, const bench
     fftwf_set_timelimit(PLANNING_SECONDS);
     state->first =
         plan_one(work, state->input, &work->input, convolution ? state->spectrum : state->output,
-                 convolution ? &work->kernel : &work->output, FFTW_FORWARD);
+                 convolution ? &work->kernel : &work->output,
+                 bench_is_inverse(work) ? FFTW_BACKWARD : FFTW_FORWARD);
     if (convolution)
         state->second = plan_one(work, state->spectrum, &work->kernel, state->output, &work->output,
                                  FFTW_BACKWARD);

@@ -1,11 +1,12 @@
 /* texfft as a contender, and OpenGL's plain copy as the floor. */
 #include "bench/contender.h"
 
+#include "base/parallel.h"
 #include "base/system.h"
+#include "common/opengl.h"
+#include "gl/format.h"
 #include "math/integer.h"
 
-#include "common/opengl.h"
-#include "gl/device.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,30 +27,64 @@ static texfft_status check_gl(void)
     return error ? TF_FAIL(TEXFFT_ERROR_DRIVER, "OpenGL gave error 0x%04x", error) : TEXFFT_OK;
 }
 
-/* Moves a batch of two complex arrays into the texels of an RGBA texture, or back. */
-static bool move_texels(const bench_workload *work, GLuint texture, float *arrays, bool upload)
+/* The stored part of an array as texfft takes it: tight, with the batch in a texel's channels. */
+typedef struct packing {
+    const bench_workload *work;
+    const bench_array *array;
+    size_t channels; /* Of a texel, or the numbers of one value in a buffer. */
+    size_t width, height, bytes;
+    float *numbers; /* Null until it is needed. */
+    bool filling;   /* From the array, rather than back into it. */
+} packing;
+
+static packing packing_of(const operands *state, const bench_array *array, texfft_storage storage)
 {
-    const size_t points = bench_points(work);
-    float *texels = malloc(4 * points * sizeof(float));
-    if (!texels)
-        return TF_OUT_OF_MEMORY() == TEXFFT_OK;
-    glBindTexture(GL_TEXTURE_2D, texture);
-    if (!upload)
-        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, texels);
-    for (size_t i = 0; i < 2 * points; i++) {
-        float *texel = texels + 2 * i, *value = arrays + 2 * (i % 2 * points + i / 2);
-        memcpy(upload ? texel : value, upload ? value : texel, 2 * sizeof(float));
-    }
-    if (upload)
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)work->size[2], (GLsizei)work->size[1],
-                        GL_RGBA, GL_FLOAT, texels);
-    free(texels);
-    return true;
+    const bench_workload *work = state->work;
+    const size_t parts = array->real ? 1 : 2;
+    packing pack = {.work = work, .array = array, .channels = parts};
+    if (storage == TEXFFT_TEXTURE)
+        pack.channels = (size_t)tf_format_find(state->settings.format)->channels;
+    pack.width = tf_min(array->columns, work->kept[1]);
+    pack.height = tf_ceil_div(work->batch, pack.channels / parts) * work->size[0] * work->kept[0];
+    pack.bytes = pack.width * pack.height * pack.channels * sizeof(float);
+    return pack;
 }
 
-/* `contents` may be null. */
-static texfft_status create_operand(const operands *state, texfft_storage storage, size_t bytes,
-                                    float *contents, texfft_data *data)
+static void move_chunk(void *user, size_t index, int thread)
+{
+    (void)thread;
+    const packing *pack = user;
+    const bench_workload *work = pack->work;
+    const bench_chunk chunk = bench_chunk_at(work, pack->array, index);
+    const size_t parts = pack->array->real ? 1 : 2, per_texel = pack->channels / parts;
+    const size_t row =
+        (chunk.array / per_texel * work->size[0] + chunk.place[0]) * work->kept[0] + chunk.place[1];
+    const size_t first =
+        (row * pack->width + chunk.place[2]) * pack->channels + chunk.array % per_texel * parts;
+    const size_t count = bench_chunk_kept(work, &chunk);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t part = 0; part < parts; part++) {
+            float *packed = &pack->numbers[first + i * pack->channels + part];
+            float *own = &chunk.numbers[i * parts + part];
+            *(pack->filling ? packed : own) = *(pack->filling ? own : packed);
+        }
+    }
+}
+
+static void move_packed(packing *pack, bool filling)
+{
+    pack->filling = filling;
+    tf_parallel(bench_chunk_count(pack->array), tf_cores(), move_chunk, pack);
+}
+
+static bool is_packed(const operands *state, texfft_storage storage)
+{
+    return storage == TEXFFT_TEXTURE || bench_is_cropped(state->work);
+}
+
+/* A buffer or host memory. `contents` may be null. */
+static texfft_status create_memory(const operands *state, texfft_storage storage, size_t bytes,
+                                   const float *contents, texfft_data *data)
 {
     *data = (texfft_data){.storage = storage, .bytes = bytes};
     if (storage == TEXFFT_BUFFER) {
@@ -60,13 +95,6 @@ static texfft_status create_operand(const operands *state, texfft_storage storag
             glBufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, contents, 0);
         else
             glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, contents, GL_STATIC_COPY);
-    } else if (storage == TEXFFT_TEXTURE) {
-        glGenTextures(1, &data->name);
-        glBindTexture(GL_TEXTURE_2D, data->name);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, (GLsizei)state->work->size[2],
-                     (GLsizei)state->work->size[1], 0, GL_RGBA, GL_FLOAT, NULL);
-        if (contents && !move_texels(state->work, data->name, contents, true))
-            return TEXFFT_ERROR_OUT_OF_MEMORY;
     } else {
         if (state->settings.mapped)
             TF_TRY(texfft_host_alloc(state->settings.context, &data->pointer, bytes));
@@ -76,6 +104,37 @@ static texfft_status create_operand(const operands *state, texfft_storage storag
             memcpy(data->pointer, contents, bytes);
     }
     return check_gl();
+}
+
+static texfft_status create_texture(const operands *state, const packing *pack, texfft_data *data)
+{
+    const tf_format *format = tf_format_find(state->settings.format);
+    *data = texfft_texture(0);
+    glGenTextures(1, &data->name);
+    glBindTexture(GL_TEXTURE_2D, data->name);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format->internal, (GLsizei)pack->width,
+                 (GLsizei)pack->height, 0, tf_format_layout(format), GL_FLOAT, pack->numbers);
+    return check_gl();
+}
+
+/* The workload's input, filled, or its output. */
+static texfft_status create_operand(const operands *state, texfft_storage storage,
+                                    const bench_array *array, texfft_data *data)
+{
+    const bool filled = array == &state->work->input;
+    if (!is_packed(state, storage))
+        return create_memory(state, storage, array->bytes, filled ? array->numbers : NULL, data);
+    packing pack = packing_of(state, array, storage);
+    if (filled && !(pack.numbers = calloc(pack.bytes, 1)))
+        return TF_OUT_OF_MEMORY();
+    if (filled)
+        move_packed(&pack, true);
+    const texfft_status status =
+        storage == TEXFFT_TEXTURE ? create_texture(state, &pack, data)
+                                  : create_memory(state, storage, pack.bytes, pack.numbers, data);
+    free(pack.numbers);
+    return status;
 }
 
 static void destroy_operand(const operands *state, const texfft_data *data)
@@ -101,11 +160,13 @@ static void destroy(void *user)
 }
 
 static texfft_layout layout_of(const bench_workload *work, const bench_array *array,
-                               texfft_storage storage)
+                               texfft_storage storage, texfft_format format)
 {
     texfft_layout layout = {.storage = storage};
+    if (bench_is_cropped(work))
+        memcpy(layout.extent, work->kept, sizeof work->kept);
     if (storage == TEXFFT_TEXTURE)
-        layout.format = TEXFFT_RGBA32F;
+        layout.format = format;
     else if (array->real && work->in_place)
         *(work->rank > 1 ? &layout.stride[work->rank - 2] : &layout.distance) = array->pitch;
     return layout;
@@ -123,8 +184,8 @@ static texfft_status create(void **user, const bench_workload *work, const bench
         .kind = work->kind,
         .norm = TEXFFT_NORM_NONE,
         .flags = settings->flags | (work->in_place ? TEXFFT_PLAN_IN_PLACE : 0),
-        .input = layout_of(work, &work->input, settings->input),
-        .output = layout_of(work, &work->output, settings->output),
+        .input = layout_of(work, &work->input, settings->input, settings->format),
+        .output = layout_of(work, &work->output, settings->output, settings->format),
         .kernel.storage = work->kernel.numbers ? TEXFFT_BUFFER : TEXFFT_HOST,
         .engine = settings->engine,
         .schedule = settings->schedule,
@@ -138,14 +199,13 @@ static texfft_status create(void **user, const bench_workload *work, const bench
     TF_TRY(texfft_plan_create(settings->context, &state->plan, &desc));
     state->planning_us = 1e6 * (tf_seconds() - start);
 
-    TF_TRY(create_operand(state, settings->input, work->input.bytes, work->input.numbers,
-                          &state->input));
+    TF_TRY(create_operand(state, settings->input, &work->input, &state->input));
     if (work->kernel.numbers)
-        TF_TRY(create_operand(state, TEXFFT_BUFFER, work->kernel.bytes, work->kernel.numbers,
-                              &state->kernel));
+        TF_TRY(create_memory(state, TEXFFT_BUFFER, work->kernel.bytes, work->kernel.numbers,
+                             &state->kernel));
     if (work->in_place)
         return TEXFFT_OK;
-    return create_operand(state, settings->output, work->output.bytes, NULL, &state->output);
+    return create_operand(state, settings->output, &work->output, &state->output);
 }
 
 static texfft_data output_of(const operands *state)
@@ -162,15 +222,15 @@ static bool run(void *user)
 }
 
 /* Through a second buffer, since a driver may move one that is read back into the host's memory. */
-static void read_buffer(GLuint buffer, const bench_array *array)
+static void read_buffer(GLuint buffer, size_t bytes, float *numbers)
 {
     GLuint staging;
     glGenBuffers(1, &staging);
     glBindBuffer(GL_COPY_WRITE_BUFFER, staging);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)array->bytes, NULL, GL_STREAM_READ);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL, GL_STREAM_READ);
     glBindBuffer(GL_COPY_READ_BUFFER, buffer);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)array->bytes);
-    glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)array->bytes, array->numbers);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)bytes);
+    glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)bytes, numbers);
     glDeleteBuffers(1, &staging);
 }
 
@@ -179,12 +239,23 @@ static bool read_output(void *user)
     const operands *state = user;
     const bench_array *array = &state->work->output;
     const texfft_data output = output_of(state);
-    if (output.storage == TEXFFT_BUFFER)
-        read_buffer(output.name, array);
-    else if (output.storage == TEXFFT_HOST)
-        memcpy(array->numbers, output.pointer, array->bytes);
-    else if (!move_texels(state->work, output.name, array->numbers, false))
-        return false;
+    packing pack = packing_of(state, array, output.storage);
+    if (is_packed(state, output.storage) && !(pack.numbers = calloc(pack.bytes, 1)))
+        return TF_OUT_OF_MEMORY() == TEXFFT_OK;
+    float *numbers = pack.numbers ? pack.numbers : array->numbers;
+    const size_t bytes = pack.numbers ? pack.bytes : array->bytes;
+    if (output.storage == TEXFFT_BUFFER) {
+        read_buffer(output.name, bytes, numbers);
+    } else if (output.storage == TEXFFT_HOST) {
+        memcpy(numbers, output.pointer, bytes);
+    } else {
+        glBindTexture(GL_TEXTURE_2D, output.name);
+        glGetTexImage(GL_TEXTURE_2D, 0, tf_format_layout(tf_format_find(state->settings.format)),
+                      GL_FLOAT, numbers);
+    }
+    if (pack.numbers)
+        move_packed(&pack, false);
+    free(pack.numbers);
     return check_gl() == TEXFFT_OK;
 }
 
@@ -204,9 +275,9 @@ static texfft_status create_copy(void **user, const bench_workload *work,
     if (!state)
         return TF_OUT_OF_MEMORY();
     *state = (operands){.work = work, .settings = *settings, .copy_bytes = work->input.bytes};
-    TF_TRY(create_operand(state, TEXFFT_BUFFER, state->copy_bytes, work->input.numbers,
-                          &state->input));
-    TF_TRY(create_operand(state, TEXFFT_BUFFER, state->copy_bytes, NULL, &state->output));
+    TF_TRY(
+        create_memory(state, TEXFFT_BUFFER, state->copy_bytes, work->input.numbers, &state->input));
+    TF_TRY(create_memory(state, TEXFFT_BUFFER, state->copy_bytes, NULL, &state->output));
     glBindBuffer(GL_COPY_READ_BUFFER, state->input.name);
     glBindBuffer(GL_COPY_WRITE_BUFFER, state->output.name);
     return TEXFFT_OK;

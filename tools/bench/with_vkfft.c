@@ -52,7 +52,7 @@ static texfft_status create(void **user, const bench_workload *work, const bench
     VkFFTConfiguration configuration = configure(state);
     if (tf_is_convolution(work->kind))
         TF_TRY(bench_cuda_load_multiply(&state->multiply));
-    else if (work->kind == TEXFFT_COMPLEX_TO_REAL)
+    else if (bench_is_inverse(work))
         configuration.makeInversePlanOnly = 1;
     else
         configuration.makeForwardPlanOnly = 1;
@@ -69,7 +69,7 @@ static texfft_status transform(application *state, bool inverse)
 
 static texfft_status queue(application *state)
 {
-    TF_TRY(transform(state, state->arrays.work->kind == TEXFFT_COMPLEX_TO_REAL));
+    TF_TRY(transform(state, bench_is_inverse(state->arrays.work)));
     if (!state->multiply)
         return TEXFFT_OK;
     TF_TRY(bench_cuda_multiply(state->multiply, &state->arrays, state->arrays.input));

@@ -12,6 +12,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 int bench_problem_rank(const bench_problem *problem)
 {
@@ -68,6 +69,13 @@ bench_chunk bench_chunk_at(const bench_workload *work, const bench_array *array,
     };
 }
 
+size_t bench_chunk_kept(const bench_workload *work, const bench_chunk *chunk)
+{
+    if (chunk->place[1] >= work->kept[0] || chunk->place[2] >= work->kept[1])
+        return 0;
+    return tf_min(chunk->count, work->kept[1] - chunk->place[2]);
+}
+
 static void fill_input(void *user, size_t index, int thread)
 {
     (void)thread;
@@ -120,9 +128,11 @@ static texfft_status create_array(bench_array *array, const bench_workload *work
                                   size_t rows)
 {
     const size_t length = work->size[2], half = length / 2 + 1;
-    array->real = tf_is_real(work->kind) && !spectrum;
+    array->real = tf_is_real_to_real(work->kind) || (tf_is_real(work->kind) && !spectrum);
     array->columns = tf_is_real(work->kind) && spectrum ? half : length;
-    array->pitch = !array->real ? 2 * array->columns : work->in_place ? 2 * half : length;
+    array->pitch = !array->real                               ? 2 * array->columns
+                   : work->in_place && tf_is_real(work->kind) ? 2 * half
+                                                              : length;
     array->bytes = tf_multiply(tf_multiply(rows, array->pitch), sizeof(float));
     array->numbers = calloc(tf_max(array->bytes, 1), 1);
     return array->numbers ? TEXFFT_OK : TF_OUT_OF_MEMORY();
@@ -138,6 +148,8 @@ texfft_status bench_workload_create(bench_workload *work, const bench_problem *p
                              .in_place = in_place};
     for (int axis = 0; axis < work->rank; axis++)
         work->size[TF_AXES - work->rank + axis] = problem->size[axis];
+    work->kept[0] = work->size[1];
+    work->kept[1] = work->size[2];
     work->rows = work->batch * work->size[0] * work->size[1];
     TF_TRY(create_array(&work->input, work, work->kind == TEXFFT_COMPLEX_TO_REAL, work->rows));
     TF_TRY(create_array(&work->output, work, work->kind == TEXFFT_REAL_TO_COMPLEX, work->rows));
@@ -156,6 +168,31 @@ texfft_status bench_workload_create(bench_workload *work, const bench_problem *p
     }
     tf_parallel(bench_chunk_count(&work->kernel), tf_cores(), fill_kernel, work);
     return TEXFFT_OK;
+}
+
+static void crop_input(void *user, size_t index, int thread)
+{
+    (void)thread;
+    const bench_workload *work = user;
+    const bench_chunk chunk = bench_chunk_at(work, &work->input, index);
+    const size_t kept = bench_chunk_kept(work, &chunk);
+    for (size_t i = 0; i < chunk.count; i++)
+        chunk.numbers[i] = i < kept ? rintf(1024 * chunk.numbers[i]) / 1024 : 0;
+}
+
+void bench_workload_crop(bench_workload *work, size_t rows, size_t columns)
+{
+    work->kept[0] = rows;
+    work->kept[1] = columns;
+    tf_parallel(bench_chunk_count(&work->input), tf_cores(), crop_input, work);
+    /* Taps this near the origin leave most of the picture within the part that is stored. */
+    for (size_t t = 0; t < BENCH_TAPS; t++) {
+        work->taps[t].gain /= (double)bench_points(work);
+        work->taps[t].at[1] %= 1 + rows / 8;
+        work->taps[t].at[2] %= 1 + columns / 8;
+    }
+    memset(work->kernel.numbers, 0, work->kernel.bytes);
+    tf_parallel(bench_chunk_count(&work->kernel), tf_cores(), fill_kernel, work);
 }
 
 void bench_workload_destroy(bench_workload *work)

@@ -5,7 +5,7 @@
 
 #include <complex.h>
 
-/* Unscaled, in single precision. Complex transforms run forward. */
+/* Unscaled, in single precision. */
 typedef struct bench_problem {
     texfft_kind kind;
     size_t size[TF_AXES]; /* Slowest first; the rank is the count that are not zero. */
@@ -26,6 +26,7 @@ typedef struct bench_workload {
     int rank;
     size_t size[TF_AXES]; /* With leading axes of length 1, unlike the problem's. */
     size_t batch, rows;   /* Rows count over the whole batch. */
+    size_t kept[2];       /* The rows and columns of a picture that are stored. */
     bool in_place;        /* Real rows are then padded, and input and output have equal bytes. */
     bench_array input, output;
 
@@ -52,6 +53,20 @@ texfft_status bench_workload_create(bench_workload *work, const bench_problem *p
                                     bool in_place);
 void bench_workload_destroy(bench_workload *work);
 
+/* Makes a real convolution of pictures a bloom: only that many rows and columns are stored, the
+ * input is exact in half floats, and the output is within their range. Only texfft can run it. */
+void bench_workload_crop(bench_workload *work, size_t rows, size_t columns);
+
+static inline bool bench_is_cropped(const bench_workload *work)
+{
+    return work->kept[0] < work->size[1] || work->kept[1] < work->size[2];
+}
+
+static inline bool bench_is_inverse(const bench_workload *work)
+{
+    return work->kind == TEXFFT_INVERSE || work->kind == TEXFFT_COMPLEX_TO_REAL;
+}
+
 /* The values of one array, and the floats from the start of one array to the next. */
 static inline size_t bench_points(const bench_workload *work)
 {
@@ -72,6 +87,9 @@ typedef struct bench_chunk {
 
 size_t bench_chunk_count(const bench_array *array);
 bench_chunk bench_chunk_at(const bench_workload *work, const bench_array *array, size_t index);
+
+/* How many of its values, from the first, are stored. */
+size_t bench_chunk_kept(const bench_workload *work, const bench_chunk *chunk);
 
 /* exp(i pi numerator / denominator), with the angle reduced in integers. */
 double complex bench_phase(int64_t numerator, size_t denominator);
