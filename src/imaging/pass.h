@@ -19,8 +19,8 @@ typedef enum imaging_type {
 
 /* The value of one uniform. Make it with the macros below. */
 typedef struct imaging_uniform {
-    imaging_type type;
     const char *name;
+    imaging_type type;
     GLuint texture;
     int integers[3];
     float reals[3];
@@ -28,14 +28,15 @@ typedef struct imaging_uniform {
 } imaging_uniform;
 
 /* clang-format off */
-#define U_OPTION(key, value) {IMAGING_OPTION, key, .integers = {(value) != 0}}
-#define U_PLANE(key, plane) {IMAGING_SAMPLER, key, .texture = (plane).name, .integers = {(plane).layers}}
-#define U_INT(key, value) {IMAGING_INT, key, .integers = {(int)(value)}}
-#define U_IVEC2(key, x, y) {IMAGING_IVEC2, key, .integers = {x, y}}
+#define U_OPTION(key, value) {key, IMAGING_OPTION, .integers = {(value) != 0}}
+#define U_PLANE(key, plane) {key, IMAGING_SAMPLER, .texture = (plane).name, \
+    .integers = {(plane).layers}}
+#define U_INT(key, value) {key, IMAGING_INT, .integers = {(int)(value)}}
+#define U_IVEC2(key, x, y) {key, IMAGING_IVEC2, .integers = {x, y}}
 #define U_SIZE(key, size) U_IVEC2(key, (size).width, (size).height)
-#define U_FLOAT(key, value) {IMAGING_FLOAT, key, .reals = {(float)(value)}}
-#define U_VEC2(key, x, y) {IMAGING_VEC2, key, .reals = {(float)(x), (float)(y)}}
-#define U_VEC4(key, count, values) {IMAGING_VEC4, key, .integers = {count}, .vectors = (values)}
+#define U_FLOAT(key, value) {key, IMAGING_FLOAT, .reals = {(float)(value)}}
+#define U_VEC2(key, x, y) {key, IMAGING_VEC2, .reals = {(float)(x), (float)(y)}}
+#define U_VEC4(key, count, values) {key, IMAGING_VEC4, .integers = {count}, .vectors = (values)}
 #define UNIFORMS(...) ((const imaging_uniform[]){__VA_ARGS__, {.type = IMAGING_END}})
 /* clang-format on */
 

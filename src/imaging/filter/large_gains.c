@@ -74,10 +74,9 @@ static void store_row(void *user, size_t y, int thread)
     const size_t width = job->source->width, start = (job->top + y) * job->sheet.stride + job->left;
     const imaging_axes first = {{0, (ptrdiff_t)y, 0}};
     float *row = job->sheet.values + start;
-    for (size_t x = 0; job->sines.values && x < width; x++)
-        row[x] -= job->sines.values[start + x];
-    for (size_t x = 0; job->offset != 0 && x < width; x++)
-        row[x] += job->offset;
+    const float *sines = job->sines.values, offset = job->offset;
+    for (size_t x = 0; x < width; x++)
+        row[x] += offset - (sines ? sines[start + x] : 0);
     add_opacity(job, first, width, job->restored, row);
     imaging_write_row(&job->to, first, width, row);
 }
@@ -112,10 +111,13 @@ static void multiply_row(void *user, size_t row, int thread)
         (float)((sheet->spectrum ? 1 : 0.25) / ((double)sheet->width * (double)sheet->height));
     const float *gains = job->gains + row * job->width * step;
     float *values = sheet->values + y * sheet->stride + parts * job->x;
-    for (size_t i = job->x == 0; job->sines.values && y > 0 && i < job->width; i++)
-        job->sines.values[(y - 1) * sheet->stride + job->x + i - 1] =
-            scale * gains[2 * i + 1] * values[i];
-    for (size_t i = 0; i < job->width; i++)
+    const size_t width = job->width;
+    if (job->sines.values && y > 0) {
+        float *sines = job->sines.values + (y - 1) * sheet->stride + job->x;
+        for (size_t i = job->x == 0; i < width; i++)
+            *(sines + i - 1) = scale * gains[2 * i + 1] * values[i];
+    }
+    for (size_t i = 0; i < width; i++)
         for (size_t part = 0; part < parts; part++)
             values[parts * i + part] *= scale * gains[step * i];
 }

@@ -136,7 +136,7 @@ static void load_masked(imaging *gpu, const imaging_work *work, const imaging_ch
             imaging_note(gpu, imaging_fill_gaps(&picture, states));
         frame->values = upload(gpu, values, part.size, volume);
         for (size_t i = 0; left_out && i < count; i++)
-            values[i] = !states[i];
+            values[i] = states[i] ? 0 : 1;
         if (left_out)
             frame->valid = upload(gpu, values, part.size, volume);
         frame->count -= (double)left_out;

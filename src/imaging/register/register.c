@@ -167,11 +167,12 @@ static bool unwrap(imaging_axes peak, imaging_axes periods, int longer, double s
 
 static candidate search(imaging *gpu, const imaging_pair *pair)
 {
+    const size_t count = TF_COUNT(proposals);
     candidate best = {0};
     if ((pair->frames[0].valid.name || pair->frames[1].valid.name) &&
         imaging_masked_peak(gpu, pair, best.shift))
         best = refine(gpu, pair, best);
-    for (size_t i = 0; i < TF_COUNT(proposals) && merit(&best) < sure_confidence; i++) {
+    for (size_t i = 0; i < count && merit(&best) < sure_confidence; i++) {
         const imaging_axes peak =
             imaging_phase_peak(gpu, pair, proposals[i].band, proposals[i].taper);
         for (int longer = 0; longer < 1 << IMAGING_AXES && merit(&best) < sure_confidence;
@@ -184,7 +185,7 @@ static candidate search(imaging *gpu, const imaging_pair *pair)
             if (merit(&found) > merit(&best))
                 best = found;
         }
-        imaging_report(gpu, (double)i / (double)TF_COUNT(proposals));
+        imaging_report(gpu, (double)i / (double)count);
     }
     return best;
 }

@@ -109,11 +109,12 @@ texfft_status imaging_blend_tiles(imaging *gpu, const imaging_picture *source,
 {
     const size_t side = imaging_fitting_side(gpu, source);
     const cutting across = cut(source->width, side, step), down = cut(source->height, side, step);
-    const size_t count = across.count * down.count;
-    for (size_t i = 0; i < count; i++) {
-        const adding job = {span_of(&across, i % across.count), span_of(&down, i / across.count),
-                            .result = result};
-        TF_TRY(add_tile(gpu, source, step, job, (double)(i + 1) / (double)count));
-    }
+    for (size_t y = 0; y < down.count; y++)
+        for (size_t x = 0; x < across.count; x++) {
+            const adding job = {span_of(&across, x), span_of(&down, y), .result = result};
+            const double done =
+                ((double)y + (double)(x + 1) / (double)across.count) / (double)down.count;
+            TF_TRY(add_tile(gpu, source, step, job, done));
+        }
     return TEXFFT_OK;
 }

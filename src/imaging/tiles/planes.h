@@ -6,9 +6,9 @@
 #include "imaging/tiles/rows.h"
 
 /* clang-format off */
-#define U_AXES(key, axes) {IMAGING_IVEC3, key, \
+#define U_AXES(key, axes) {key, IMAGING_IVEC3, \
     .integers = {(int)(axes).along[2], (int)(axes).along[1], (int)(axes).along[0]}}
-#define U_REALS(key, zyx) {IMAGING_VEC3, key, \
+#define U_REALS(key, zyx) {key, IMAGING_VEC3, \
     .reals = {(float)(zyx)[2], (float)(zyx)[1], (float)(zyx)[0]}}
 /* clang-format on */
 

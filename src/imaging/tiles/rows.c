@@ -115,10 +115,9 @@ void imaging_write_row(const imaging_channel *channel, imaging_axes first, size_
     const float offset = channel->offset;
     for (size_t i = 0; offset != 0 && i < count; i++)
         row[i] -= offset;
-    for (size_t i = 0; channel->opacity && i < count; i++) {
-        const float opacity = channel->opacity[pixel + i];
-        row[i] = opacity > least_opacity ? row[i] / opacity : 0;
-    }
+    const float *opacity = channel->opacity;
+    for (size_t i = 0; opacity && i < count; i++)
+        row[i] = opacity[pixel + i] > least_opacity ? row[i] / opacity[pixel + i] : 0;
     if (picture->sample == IMAGING_UINT8) {
         uint8_t *samples = (uint8_t *)picture->data + start;
         for (size_t i = 0; i < count; i++)
@@ -155,7 +154,7 @@ static void move_row(void *user, size_t item, int thread)
     (void)thread;
     const moving *move = user;
     const size_t width = (size_t)move->block.size.along[IMAGING_X];
-    float piece[IMAGING_PIECE];
+    float piece[IMAGING_PIECE] = {0};
     for (size_t x = 0; x < width; x += IMAGING_PIECE) {
         const imaging_axes place =
             imaging_place_of(move->block.size, (move->first + item) * width + x);
