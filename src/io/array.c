@@ -96,8 +96,9 @@ texfft_status io_array_from_picture(io_array *array, io_picture *picture,
                             .from_picture = true,
                             .data = picture->data};
         for (int i = 0; !axes.guessed && i < axes.shape.rank; i++)
-            array->names[i] =
-                axes.names[i] == 'S' && !strchr(axes.names, 'C') ? 'C' : axes.names[i];
+            array->names[i] = axes.names[i];
+        if (strchr(array->names, 'S') && !strchr(array->names, 'C'))
+            *strchr(array->names, 'S') = 'C';
         picture->data = NULL;
     }
     io_picture_free(picture);

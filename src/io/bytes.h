@@ -57,5 +57,5 @@ static inline double io_float_value(uint64_t word, int bits)
         ldexp(fraction + (exponent ? one : 0), (exponent ? exponent : 1) - bias - fraction_bits);
     if (exponent == 2 * bias + 1)
         magnitude = fraction ? NAN : INFINITY;
-    return word >> (bits - 1) & 1 ? -magnitude : magnitude;
+    return word >> (bits == 16 ? 15 : 23) & 1 ? -magnitude : magnitude;
 }

@@ -13,9 +13,9 @@ io_libraries = [
 io_dep = declare_dependency(
   link_with: static_library('io',
     'access.c', 'array.c', 'axes.c', 'encoding.c', 'exif.c', 'failure.c', 'finite.c', 'fit.c',
-    'format.c', 'gzip.c', 'input.c', 'memory.c', 'metadata.c', 'move.c', 'npy.c', 'orientation.c',
-    'output.c', 'picture.c', 'read.c', 'reorder.c', 'samples.c', 'tags.c', 'values.c', 'write.c',
-    'xml.c',
+    'format.c', 'gzip.c', 'input.c', 'memory.c', 'metadata.c', 'move.c', 'npy.c', 'order.c',
+    'orientation.c', 'output.c', 'picture.c', 'read.c', 'reorder.c', 'samples.c', 'tags.c',
+    'values.c', 'write.c', 'xml.c',
     'fits/cards.c', 'fits/numbers.c', 'fits/read.c', 'fits/tiles.c', 'fits/units.c', 'fits/write.c',
     'photo/animation.c', 'photo/bmp.c', 'photo/gif.c', 'photo/hdr.c', 'photo/jpeg.c',
     'photo/png_read.c', 'photo/png_rows.c', 'photo/png_write.c', 'photo/pnm.c', 'photo/stb.c',

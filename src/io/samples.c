@@ -238,7 +238,8 @@ static void write_floats(unsigned char *row, const io_encoding *encoding, const 
             memcpy(row + i * sizeof number, &number, sizeof number);
         } else {
             float number = (float)(missing ? mark : numbers[i]);
-            number = !missing && number == mark ? nextafterf(number, mark == 0) : number;
+            number =
+                !missing && number == mark ? nextafterf(number, mark == 0 ? 1.0f : 0.0f) : number;
             memcpy(row + i * sizeof number, &number, sizeof number);
         }
     }

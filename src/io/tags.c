@@ -187,7 +187,7 @@ texfft_status io_tag_text(io_blob *text, const io_tag *tag)
 void io_tags_add_numbers(io_tags *tags, unsigned id, TIFFDataType type, size_t count,
                          const double *numbers)
 {
-    const io_tag tag = {IO_MAIN_DIRECTORY, id, type, count, calloc(count, sizeof *numbers), true};
+    const io_tag tag = {IO_MAIN_DIRECTORY, id, type, true, count, calloc(count, type_bytes(type))};
     tags->failed = tags->failed || !tag.value;
     if (!tag.value)
         return;
@@ -202,7 +202,7 @@ void io_tags_add_text(io_tags *tags, unsigned id, const char *text)
     tags->failed = tags->failed || !copy;
     if (copy)
         io_tags_add(tags,
-                    (io_tag){IO_MAIN_DIRECTORY, id, TIFF_ASCII, strlen(text) + 1, copy, true});
+                    (io_tag){IO_MAIN_DIRECTORY, id, TIFF_ASCII, true, strlen(text) + 1, copy});
 }
 
 void io_tags_add_resolution(io_tags *tags, const io_metadata *metadata)

@@ -17,9 +17,9 @@ typedef struct io_tag {
     io_directory directory;
     unsigned id;
     TIFFDataType type;
+    bool owned; /* The value is freed with the list. */
     size_t count;
     const unsigned char *value; /* In the byte order of its list. */
-    bool owned;
 } io_tag;
 
 /* Start from {0}. Once an allocation fails, `failed` is set and serialising fails. */

@@ -49,16 +49,20 @@ class Whole(Case):
         tifffile.imwrite(self.folder / "a.tif", noise((5, 7), "u2"))
         self.convert("a.tif", "a.tif", "whole")
         self.assert_kept("a.tif", "--depth 8", "depth=8")
-        tifffile.imwrite(self.folder / "a.tif", noise((5, 7)), extratags=[(37724, "B", 9, bytes(9))])
+        tifffile.imwrite(self.folder / "a.tif", noise((5, 7)),
+                         extratags=[(37724, "B", 9, bytes(9))])
         self.assert_kept("a.tif", "private TIFF tags")
         with tifffile.TiffWriter(self.folder / "a.tif") as tiff:
             tiff.write(noise((5, 7)))
             tiff.write(noise((5, 7)) > 99, subfiletype=4, photometric="mask")
         self.assert_kept("a.tif", "masks")
-        with tifffile.TiffWriter(self.folder / "a.tif") as tiff:
-            for time in range(2):
-                tiff.write(noise((5, 7)), description=f"t = {time}", metadata=None)
-        self.assert_kept("a.tif", "descriptions of the later pages")
+        for tag in (270, 306, 65000):
+            with tifffile.TiffWriter(self.folder / "a.tif") as tiff:
+                for time in range(2):
+                    tiff.write(noise((5, 7)), metadata=None,
+                               **{"description": f"t = {time}"} if tag == 270 else
+                               {"extratags": [(tag, "s", 0, f"2020:01:01 00:00:0{time}")]})
+            self.assert_kept("a.tif", "tags of the later pages")
 
         picture = Image.fromarray(noise((9, 13, 3)))
         picture.save(self.folder / "a.jpg", "png")

@@ -201,6 +201,10 @@ class Ome(Tiff):
             got = self.result("in.npy", *options, name="out.ome.tif")
             self.assertEqual((got.series[0].kind, got.series[0].axes), ("ome", axes))
             self.assert_same(got.asarray(), samples)
+        self.write(samples, imagej=True, resolution=(4, 4), metadata={"axes": "ZCYX", "unit": "um"})
+        got = self.result("in.tif", name="out.ome.tif")
+        self.assertIn('PhysicalSizeX="0.25"', got.ome_metadata)
+        self.assert_same(got.asarray(), samples)
 
     @unittest.skipUnless((DATA / "ome-tiff").is_dir(), "there are no sample files")
     def test_a_public_file(self):

@@ -114,17 +114,21 @@ static keyword indexed(const char *root, int axis, const char *system)
     return key;
 }
 
-/* The letter for an axis beyond the second, by its type. Zero if the header gives none. */
-static char name_of_type(const io_blob *cards, int axis)
+/* Beyond the second axis, by its type. Zero if the header gives none. */
+static char name_of_axis(const io_blob *cards, int axis)
 {
     static const char *const times[] = {"TIME", "UTC", "TAI", "TT", "TDB", "MJD", "JD"};
+    if (axis <= 2)
+        return "XY"[axis - 1];
     char type[FLEN_CARD];
     if (!io_card_text(cards, indexed("CTYPE", axis, "").text, type))
         return '\0';
     for (size_t i = 0; i < sizeof times / sizeof *times; i++)
         if (strncmp(type, times[i], strlen(times[i])) == 0)
             return 'T';
-    return strcmp(type, "RGB") == 0 ? 'S' : strcmp(type, "STOKES") == 0 ? 'C' : 'Z';
+    if (strcmp(type, "RGB") == 0)
+        return 'S';
+    return strcmp(type, "STOKES") == 0 ? 'C' : 'Z';
 }
 
 static void name_axes(io_axes *axes, const io_blob *cards)
@@ -133,7 +137,7 @@ static void name_axes(io_axes *axes, const io_blob *cards)
     memset(axes->names, 0, sizeof axes->names);
     for (int axis = 1; axis <= rank; axis++) {
         const size_t length = axes->shape.size[rank - axis];
-        char name = axis == 1 ? 'X' : axis == 2 ? 'Y' : name_of_type(cards, axis);
+        char name = name_of_axis(cards, axis);
         if (!name || memchr(axes->names, name, (size_t)rank) || (name == 'S' && length != 3)) {
             name = '?';
             axes->guessed = axes->guessed || length > 1;
@@ -211,8 +215,8 @@ static texfft_status add_to_card(io_blob *cards, const char *key, double amount,
 static texfft_status move_axis(io_blob *cards, int axis, double amount)
 {
     /* Besides the primary system there may be one for each letter. */
-    for (char letter = 'A' - 1; letter <= 'Z'; letter++) {
-        const char system[] = {letter < 'A' ? '\0' : letter, '\0'};
+    for (const char *letter = " ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *letter; letter++) {
+        const char system[] = {*letter, '\0'};
         TF_TRY(add_to_card(cards, indexed("CRPIX", axis, system).text, amount,
                            find_card(cards, indexed("CTYPE", axis, system).text) &&
                                find_card(cards, indexed("CRVAL", axis, system).text)));

@@ -11,7 +11,13 @@
 #define IO_FITS_MORE "HISTORY   "
 
 /* Sets the message from CFITSIO's status. */
-texfft_status io_fits_failure(int code);
+void io_fits_set_error(int code);
+
+static inline texfft_status io_fits_failure(int code)
+{
+    io_fits_set_error(code);
+    return TEXFFT_ERROR_INVALID;
+}
 
 /* Bytes are unsigned and wider integers signed. The other kinds are stored less this offset. */
 double io_fits_offset(const io_encoding *encoding);

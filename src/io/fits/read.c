@@ -28,12 +28,14 @@ static bool recognise(const io_source *source)
     return IO_STARTS_WITH(source, "SIMPLE  =");
 }
 
-texfft_status io_fits_failure(int code)
+void io_fits_set_error(int code)
 {
     char cause[FLEN_STATUS];
     fits_get_errstatus(code, cause);
-    return code == END_OF_FILE || code == READ_ERROR || code == NO_END ? IO_TRUNCATED("FITS")
-                                                                       : IO_CORRUPT("FITS", cause);
+    if (code == END_OF_FILE || code == READ_ERROR || code == NO_END)
+        (void)IO_TRUNCATED("FITS");
+    else
+        (void)IO_CORRUPT("FITS", cause);
 }
 
 /* CFITSIO sees no image in a unit that is empty, and its own in a table of compressed tiles. */

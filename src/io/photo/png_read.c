@@ -13,7 +13,8 @@
 enum { SIGNATURE_BYTES = 8, HEADER_BYTES = 13 };
 
 typedef struct chunk {
-    const unsigned char *start; /* Null before the first. */
+    size_t end; /* Zero before the first. */
+    const unsigned char *start;
     const char *type;
     io_blob content;
 } chunk;
@@ -21,16 +22,16 @@ typedef struct chunk {
 /* False at the end, or where the file is cut short. */
 static bool next_chunk(const io_source *source, chunk *each)
 {
-    const size_t at = !each->start ? SIGNATURE_BYTES
-                                   : (size_t)(each->start - source->bytes) + each->content.size +
-                                         IO_CHUNK_OVERHEAD;
-    if (at + IO_CHUNK_OVERHEAD > source->size ||
-        (each->start && memcmp(each->type, "IEND", 4) == 0))
+    const size_t at = each->end ? each->end : SIGNATURE_BYTES;
+    if (at + IO_CHUNK_OVERHEAD > source->size || (each->end && memcmp(each->type, "IEND", 4) == 0))
         return false;
     const unsigned char *start = source->bytes + at;
     const size_t size = io_integer(start, 4, true);
-    *each = (chunk){start, (const char *)start + 4, {(unsigned char *)start + 8, size}};
-    return size <= source->size - at - IO_CHUNK_OVERHEAD;
+    *each = (chunk){at + size + IO_CHUNK_OVERHEAD,
+                    start,
+                    (const char *)start + 4,
+                    {(unsigned char *)start + 8, size}};
+    return each->end <= source->size;
 }
 
 /* `types` is names of four letters, each followed by a space or by the end. */

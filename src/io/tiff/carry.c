@@ -24,25 +24,27 @@ static const struct shared_block {
     {IO_IPTC, TIFFTAG_PHOTOSHOP, TIFF_BYTE},
 };
 
+/* They say how the pixels are stored. */
+static bool is_structural(unsigned id)
+{
+    if (id < FIRST_PRIVATE_TAG)
+        return id != TIFFTAG_XPOSITION && id != TIFFTAG_YPOSITION && id != TIFFTAG_INKNAMES &&
+               id != TIFFTAG_TARGETPRINTER;
+    return (id >= TIFFTAG_MATTEING && id <= TIFFTAG_TILEDEPTH) || id == TIFFTAG_LERC_PARAMETERS;
+}
+
 /* Other private tags may hold offsets, or a copy of the pixels, which no result could keep true. */
 static bool can_be_carried(const io_tag *tag)
 {
     enum { ZEISS_SEM = 34118, FEI_SFEG = 34680, FEI_HELIOS = 34682, FEI_TITAN = 34683 };
+    enum { MICRO_MANAGER = 51123 };
     const unsigned id = tag->id;
-    if (id < FIRST_PRIVATE_TAG)
-        return id == TIFFTAG_XPOSITION || id == TIFFTAG_YPOSITION || id == TIFFTAG_INKNAMES ||
-               id == TIFFTAG_TARGETPRINTER;
+    if (id == MICRO_MANAGER) /* It makes readers look for that program's own index of the pages. */
+        return false;
     return tag->type == TIFF_ASCII || tag->type == TIFF_DOUBLE || tag->type == TIFF_FLOAT ||
            tag->type == TIFF_RATIONAL || tag->type == TIFF_SHORT || io_is_geo_tag(id) ||
            id == IMAGEJ_COUNTS || id == IMAGEJ_DATA || id == TIFFTAG_RICHTIFFIPTC ||
            id == ZEISS_SEM || id == FEI_SFEG || id == FEI_HELIOS || id == FEI_TITAN;
-}
-
-/* They say how the pixels are stored. */
-static bool is_structural(unsigned id)
-{
-    return id < FIRST_PRIVATE_TAG || (id >= TIFFTAG_MATTEING && id <= TIFFTAG_TILEDEPTH) ||
-           id == TIFFTAG_LERC_PARAMETERS;
 }
 
 static texfft_status read_description(io_metadata *metadata, const io_tag *tag)
@@ -73,12 +75,11 @@ static texfft_status sort_tag(io_metadata *metadata, const io_tag *tag, io_tags 
         if (tag->id == shared_blocks[i].id)
             return io_blob_set(&metadata->blocks[shared_blocks[i].block], tag->value,
                                io_tag_bytes(tag));
+    const bool colour_table = tag->id == TIFFTAG_COLORMAP &&
+                              (metadata->blocks[IO_IMAGEJ].size || metadata->blocks[IO_OME].size);
     if (io_is_exif_tag(tag->id))
         io_tags_add(exif, *tag);
-    else if (tag->id == TIFFTAG_COLORMAP
-                 ? metadata->blocks[IO_IMAGEJ].size || metadata->blocks[IO_OME].size
-             : tag->id < FIRST_PRIVATE_TAG ? can_be_carried(tag)
-                                           : !is_structural(tag->id) && can_be_carried(tag))
+    else if (colour_table || (!is_structural(tag->id) && can_be_carried(tag)))
         io_tags_add(others, *tag);
     else if (!is_structural(tag->id))
         metadata->left_behind = "private TIFF tags";
@@ -122,12 +123,27 @@ texfft_status io_tiff_read_tags(io_metadata *metadata, const io_tags *tags)
     return io_geo_describe(metadata, tags);
 }
 
+bool io_tiff_says_more(const io_tags *later, const io_tags *first)
+{
+    for (const io_tag *tag = later->list; tag && tag < later->list + later->count; tag++) {
+        if (tag->directory == IO_MAIN_DIRECTORY && is_structural(tag->id) &&
+            !io_is_exif_tag(tag->id) && tag->id != TIFFTAG_IMAGEDESCRIPTION)
+            continue;
+        bool said = tag->type == TIFF_ASCII && tag->value[0] == '\0';
+        for (const io_tag *own = first->list; own && own < first->list + first->count; own++)
+            said = said || (own->id == tag->id && io_tag_bytes(own) == io_tag_bytes(tag) &&
+                            memcmp(own->value, tag->value, io_tag_bytes(tag)) == 0);
+        if (!said)
+            return true;
+    }
+    return false;
+}
+
 bool io_tiff_is_ome(const io_picture *picture, const io_sink *sink)
 {
     const char *dot = strrchr(sink->path, '.');
     return picture->metadata.blocks[IO_OME].size ||
-           (!picture->metadata.blocks[IO_IMAGEJ].size && dot && dot - sink->path >= 4 &&
-            strncasecmp(dot - 4, ".ome", 4) == 0);
+           (dot && dot - sink->path >= 4 && strncasecmp(dot - 4, ".ome", 4) == 0);
 }
 
 /* Without a description a reader would take the file for one run of pages. */
@@ -187,7 +203,7 @@ texfft_status io_tiff_write_tags(io_tags *tags, const io_picture *picture, const
          row < shared_blocks + TF_COUNT(shared_blocks); row++) {
         const io_blob *block = &metadata->blocks[row->block];
         if (block->size)
-            io_tags_add(tags, (io_tag){IO_MAIN_DIRECTORY, row->id, row->type, block->size,
+            io_tags_add(tags, (io_tag){IO_MAIN_DIRECTORY, row->id, row->type, .count = block->size,
                                        .value = block->bytes});
     }
     io_tags_add_text(tags, TIFFTAG_SOFTWARE, IO_SOFTWARE);

@@ -112,7 +112,7 @@ static io_verdict read_element(io_xml *xml, const io_element *element)
 
 static bool is_permutation(const size_t *place, size_t count)
 {
-    bool *seen = calloc(count, sizeof *seen), good = seen;
+    bool *seen = count ? calloc(count, sizeof *seen) : NULL, good = seen;
     for (size_t i = 0; good && i < count; i++) {
         good = place[i] < count && !seen[place[i]];
         seen[good ? place[i] : 0] = true;

@@ -7,7 +7,6 @@
 #include "math/integer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static uint16_t short_tag(TIFF *tiff, uint32_t tag, uint16_t fallback)
 {
@@ -235,15 +234,11 @@ static size_t stored_bytes(const io_tiff_page *page)
 /* Gives the stack its tags, and the fields of its first page. */
 static texfft_status start_stack(const io_tiff_file *file, io_picture *stack, io_tiff_page *page)
 {
-    const io_source *source = file->source;
     io_metadata *metadata = &stack->metadata;
     TF_TRY(describe_page(file->tiff, page));
     metadata->floating = page->encoding.floating;
     metadata->is_signed = page->encoding.is_signed;
-    io_tags tags = io_tags_parse(source->bytes, source->size, TIFFCurrentDirOffset(file->tiff));
-    const texfft_status status = io_tiff_read_tags(metadata, &tags);
-    io_tags_free(&tags);
-    TF_TRY(status);
+    TF_TRY(io_tiff_read_tags(metadata, &file->first_tags));
 
     io_picture first;
     TF_TRY(describe(file, stack, page, &first));
@@ -266,19 +261,15 @@ static texfft_status start_stack(const io_tiff_file *file, io_picture *stack, io
     return TEXFFT_OK;
 }
 
-/* Pages that each say something of their own, as a time stamp, will not in the result. */
-static void compare_description(const io_tiff_file *file, io_metadata *metadata)
+static io_tags current_tags(const io_tiff_file *file)
 {
-    const char *text = "";
-    TIFFGetField(file->tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
-    const io_blob *comment = &metadata->blocks[IO_COMMENT];
-    if (comment->size && text[0] && strcmp(text, (const char *)comment->bytes) != 0)
-        metadata->left_behind = "descriptions of the later pages";
+    return io_tags_parse(file->source->bytes, file->source->size, TIFFCurrentDirOffset(file->tiff));
 }
 
 static texfft_status survey(io_tiff_file *file, io_picture *stack, io_tiff_page *first)
 {
     TF_TRY(first_page(file));
+    file->first_tags = current_tags(file);
     TF_TRY(start_stack(file, stack, first));
     for (bool found = true;;) {
         TF_TRY(next_page(file, &found));
@@ -288,7 +279,11 @@ static texfft_status survey(io_tiff_file *file, io_picture *stack, io_tiff_page 
         io_picture one;
         TF_TRY(describe(file, stack, &page, &one));
         TF_TRY(add_page(stack, &one));
-        compare_description(file, &stack->metadata);
+        io_tags tags = current_tags(file);
+        if (io_tiff_says_more(&tags, &file->first_tags))
+            stack->metadata.left_behind = "tags of the later pages, such as their times";
+        io_tags_free(&tags);
+        io_release_now_and_then(&file->source->input, stack->pages, 1 << 12);
         if (page.orientation != first->orientation)
             return IO_REFUSE("its pages have different orientations; split them into files");
     }
@@ -373,6 +368,7 @@ texfft_status io_tiff_read(io_picture *picture, const io_source *source)
     size_t *place = NULL;
     const texfft_status status = read_stack(&file, picture, &place);
     free(place);
+    io_tags_free(&file.first_tags);
     TIFFClose(file.tiff);
     return status;
 }

@@ -26,11 +26,10 @@ bool io_shaped_read(io_shaped *shaped, const io_blob *description)
     bool good = rank >= 1 && rank <= IO_MAX_RANK;
     for (size_t i = 0; good && i < rank; i++) {
         const json_int_t length = json_integer_value(json_array_get(shape, i));
-        const char name = shaped->axes.guessed ? '?' : names[i];
+        const bool known = names && !shaped->axes.guessed && strchr("TZCYXS", names[i]) &&
+                           !strchr(shaped->axes.names, names[i]);
         good = length > 0;
-        io_axes_add(&shaped->axes,
-                    strchr("TZCYXS", name) && !strchr(shaped->axes.names, name) ? name : '?',
-                    (size_t)length);
+        io_axes_add(&shaped->axes, *(known ? &names[i] : "?"), (size_t)length);
     }
     json_decref(root);
     return good;
@@ -50,9 +49,10 @@ texfft_status io_shaped_write(io_blob *description, const io_blob *original, con
     char names[IO_MAX_RANK + 1] = "";
     for (int i = 0; i < axes->shape.rank; i++) {
         const bool vague = axes->names[i] == '?' || axes->names[i] == 'S';
-        names[i] = vague && old && strlen(old) == strlen(axes->names) ? old[i]
-                   : axes->names[i] == '?'                            ? 'Q'
-                                                                      : axes->names[i];
+        if (vague && old && strlen(old) == strlen(axes->names))
+            names[i] = old[i];
+        else
+            names[i] = *(axes->names[i] == '?' ? "Q" : &axes->names[i]);
     }
     failed |= json_object_set_new(root, "shape", shape);
     json_object_del(root, "truncated");

@@ -22,13 +22,15 @@ static bool split_shape(io_tiff_axes *found, const io_axes *shape, const io_pict
         if (rank == 0 || shape->shape.size[--rank] != page[i])
             return false;
         const char name = shape->names[rank];
-        if (i == 0 || i == 3)
-            found->samples_name = name == 'T' || name == 'Z' ? name : 'S';
+        if ((i == 0 || i == 3) && (name == 'T' || name == 'Z'))
+            found->samples_name = name;
     }
     found->pages = (io_axes){.guessed = shape->guessed};
-    for (int i = 0; i < rank; i++)
-        io_axes_add(&found->pages, strchr("TZC", shape->names[i]) ? shape->names[i] : '?',
-                    shape->shape.size[i]);
+    for (int i = 0; i < rank; i++) {
+        io_axes_add(&found->pages, '?', shape->shape.size[i]);
+        if (strchr("TZC", shape->names[i]))
+            found->pages.names[i] = shape->names[i];
+    }
     /* tifffile saves any three or four planes as RGB, unless it is told not to. */
     if (shape->guessed && found->planar && stack->colour == IO_RGB &&
         (stack->metadata.floating || stack->metadata.is_signed))

@@ -13,6 +13,7 @@ typedef struct io_tiff_file {
     uint64_t position;
     bool overrun;        /* A read went past the end of the source. */
     bool has_masks;      /* Some directories were skipped as such. */
+    io_tags first_tags;  /* Of the first page, while the file is read. */
     char complaint[200]; /* libtiff's first error since this was last emptied. */
 } io_tiff_file;
 
@@ -40,6 +41,9 @@ texfft_status io_tiff_read_page(io_tiff_file *file, const io_tiff_page *page,
 
 /* Fills the metadata from the first page's tags: its blocks, resolution and declared values. */
 texfft_status io_tiff_read_tags(io_metadata *metadata, const io_tags *tags);
+
+/* Whether a later page says anything, beyond how it is stored, that the first does not. */
+bool io_tiff_says_more(const io_tags *later, const io_tags *first);
 
 /* Lists the metadata's tags for the first page of a file with these axes, in the byte order that
  * they have. The list borrows from the picture. */

@@ -20,41 +20,40 @@ typedef struct layout {
     bool indexed; /* The samples are shown through a colour table. */
 } layout;
 
+/* The axes of the pages. `names` are those that can be among them. */
+static io_axes page_axes(io_axes given, const char *names, const io_blob *blocks, bool ome)
+{
+    /* OME has a name for every axis but that of its images. */
+    if (ome && !blocks[IO_OME].size && !strchr(given.names, 'Z') && strchr(given.names, '?')) {
+        *strrchr(given.names, '?') = 'Z';
+        given.guessed = false;
+    }
+    io_axes axes = {.guessed = given.guessed};
+    const bool imagej = blocks[IO_IMAGEJ].size, described = imagej || ome;
+    if (described && io_axes_length(&given, "?") > 1)
+        io_axes_add(&axes, '?', io_axes_length(&given, "?"));
+    for (const char *name = imagej ? "TZC" : given.names; *name; name++) {
+        const char *axis = imagej ? strchr(given.names, *name) : name;
+        if (axis && strchr(names, *name) && !(described && *name == '?'))
+            io_axes_add(&axes, *name, given.shape.size[axis - given.names]);
+    }
+    return axes;
+}
+
 /* The axes as the file will have them: those of the pages, and then [S]YX[S]. */
 static io_axes file_axes(const io_picture *picture, const io_sink *sink)
 {
     const io_axes given = io_picture_axes(picture);
-    const bool imagej = picture->metadata.blocks[IO_IMAGEJ].size;
+    const io_blob *blocks = picture->metadata.blocks;
     const bool ome = io_tiff_is_ome(picture, sink);
     const char *y = strchr(given.names, 'Y'), *c = strchr(given.names, 'C');
-    const char *s = strchr(given.names, 'S');
     /* Channels get a page each, unless they are colours or came last. */
     const bool plain = picture->colour == IO_GREY && !picture->alpha;
-    const bool paged = c && (s || (plain && (ome || (y && c < y))));
+    const bool paged = c && (strchr(given.names, 'S') || (plain && (ome || (y && c < y))));
     const size_t samples = paged ? io_axes_length(&given, "S") : picture->channels;
-    const bool planar = samples > 1 && !imagej && picture->metadata.planar;
+    const bool planar = samples > 1 && picture->metadata.planar && !blocks[IO_IMAGEJ].size;
 
-    io_axes axes = {.guessed = given.guessed};
-    if (imagej || (ome && strchr(given.names, '?'))) {
-        /* Both have a fixed set of axes. In OME only the file's own images stay unnamed. */
-        const size_t unnamed = io_axes_length(&given, "?");
-        const bool images = picture->metadata.blocks[IO_OME].size || strchr(given.names, 'Z');
-        if (unnamed > 1 && (imagej || images))
-            io_axes_add(&axes, '?', unnamed);
-        for (const char *name = imagej ? "TZC" : given.names; *name; name++)
-            if (strchr(paged ? "TZC" : "TZ", *name) && strchr(given.names, *name))
-                io_axes_add(&axes, *name, io_axes_length(&given, (char[]){*name, '\0'}));
-        if (unnamed > 1 && !imagej && !images) {
-            axes = (io_axes){0};
-            io_axes_add(&axes, 'T', io_axes_length(&given, "T"));
-            io_axes_add(&axes, 'Z', unnamed);
-            io_axes_add(&axes, 'C', picture->channels / samples);
-        }
-    } else {
-        for (int i = 0; i < given.shape.rank; i++)
-            if (strchr(paged ? "T?ZC" : "T?Z", given.names[i]))
-                io_axes_add(&axes, given.names[i], given.shape.size[i]);
-    }
+    io_axes axes = page_axes(given, paged ? "T?ZC" : "T?Z", blocks, ome);
     if (planar)
         io_axes_add(&axes, 'S', samples);
     io_axes_add(&axes, 'Y', picture->height);
@@ -144,7 +143,7 @@ static texfft_status write_file(layout *file, io_tags *first, io_tags *later, io
     const bool large = bytes->size + pixel_bytes + file->pages * page_tags > limit;
     /* ImageJ has no BigTIFF. It saves a large stack behind the first page's directory alone. */
     const bool one_directory = large && picture->metadata.blocks[IO_IMAGEJ].size &&
-                               !picture->metadata.blocks[IO_OME].size &&
+                               !io_tiff_is_ome(picture, sink) &&
                                bytes->size + pixel_bytes / file->pages + page_tags <= limit;
     const size_t directories = one_directory ? 1 : file->pages;
     file->big = large && !one_directory;
