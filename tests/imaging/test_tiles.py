@@ -72,6 +72,25 @@ class Lucy(Tiled):
             self.assertClose(result, self.gpu.call('lucy', volume, psf, iterations=5), 1e-5)
 
 
+class AnyShape(Tiled):
+    """Seeded shapes, down to one pixel, with kernels that may be larger or have empty borders."""
+    side = 24
+    cases = range(6)
+
+    def test_convolution_and_lucy(self):
+        for seed in self.cases:
+            random = np.random.default_rng(seed)
+            shape = random.choice([1, 2, 3, 7, 30, 45], 3)
+            picture = random.random((*shape, 1))
+            kernel = random.random((*random.integers(1, [2 if shape[0] == 1 else 5, 6, 6]), 1))
+            kernel[:, :kernel.shape[1] // 3] = kernel[:, :, 3:] = 0
+            edge = EDGES[seed % 4]
+            with self.subTest(seed=seed, shape=shape, kernel=kernel.shape, edge=edge):
+                self.assertClose(self.small.call('convolve', picture, kernel, edge=edge),
+                                 ndimage.convolve(picture, kernel, mode=SCIPY_MODES[edge]), 1e-5)
+                self.compare(1e-5, 'lucy', picture, kernel, iterations=3, edge=edge)
+
+
 class Wiener(Tiled):
     side = 512
 
