@@ -3,8 +3,6 @@ uniform sampler2D source, opacity;
 uniform vec4 weights;         // Of the source's channels.
 uniform vec4 opacity_weights; // With the option OPACITY.
 uniform ivec2 size;
-uniform ivec2 origin; // The source's pixel that lands on (0, 0).
-uniform ivec2 frame;  // The part of the target round which the margin is shared out.
 uniform int edge;
 uniform float outside; // What a zero edge holds.
 uniform bool fold; // Even pixels first, then odd ones backwards: see cosine.glsl.
@@ -13,7 +11,7 @@ const int MIRROR = 0, CLAMP = 1, ZERO = 2, WRAP = 3;
 
 vec4 pixel(ivec2 p)
 {
-    p = fold ? min(2 * p, 2 * (size - p) - 1) : around(p, frame, target_size) + origin;
+    p = fold ? min(2 * p, 2 * (size - p) - 1) : around(p, size, target_size);
     ivec2 inside = clamp(p, ivec2(0), size - 1);
     if (inside != p) {
         if (edge == ZERO)

@@ -160,15 +160,12 @@ imaging_plane imaging_load(imaging *gpu, const imaging_texture *source, int chan
     const imaging_plane layer = source->layers[channel == IMAGING_LUMINANCE ? 0 : channel / 4];
     const bool premultiply = source->alpha && channel != colours;
     opacity_weights[colours % 4] = 1;
-    const imaging_size frame = placement.frame.width ? placement.frame : source->size;
     return imaging_map(
         gpu, embedded_load_glsl, TEXFFT_R32F, placement.size,
         UNIFORMS(U_PLANE("source", layer),
                  U_PLANE("opacity", premultiply ? source->layers[colours / 4] : none),
                  U_VEC4("weights", 1, weights), U_OPTION("OPACITY", premultiply),
                  U_VEC4("opacity_weights", 1, opacity_weights), U_SIZE("size", source->size),
-                 U_SIZE("frame", frame),
-                 U_IVEC2("origin", placement.origin[0], placement.origin[1]),
                  U_INT("edge", placement.edge), U_FLOAT("outside", placement.outside),
                  U_INT("fold", placement.fold)));
 }

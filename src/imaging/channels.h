@@ -51,9 +51,7 @@ void imaging_expect(imaging *gpu, const imaging_picture *result, imaging_size si
 
 /* Where a picture lies in a periodic plane. */
 typedef struct imaging_placement {
-    imaging_size size;  /* Of the plane. */
-    imaging_size frame; /* The margin is shared out round this. Zero means the picture. */
-    int origin[2];      /* The picture's x and y at the plane's origin. */
+    imaging_size size; /* Of the plane. */
     imaging_edge edge;
     float outside; /* What a zero edge holds: see imaging_zero_level(). */
     bool fold;     /* In the order that a cosine transform needs. */

@@ -153,18 +153,6 @@ imaging_size imaging_checked_size(imaging *gpu, size_t width, size_t height)
     return (imaging_size){1, 1};
 }
 
-/* Even lengths halve the work of a real transform. */
-static size_t fast_length(int least)
-{
-    return least == 1 ? 1 : 2 * tf_next_smooth(tf_ceil_div((size_t)least, 2), 7);
-}
-
-imaging_size imaging_padded_size(imaging *gpu, imaging_size size, imaging_size room)
-{
-    return imaging_checked_size(gpu, fast_length(size.width + room.width),
-                                fast_length(size.height + room.height));
-}
-
 static imaging_slot *find_slot(imaging *gpu, GLuint name)
 {
     for (size_t i = 0; i < IMAGING_PLANES; i++)

@@ -114,9 +114,6 @@ static inline imaging_size imaging_half(imaging_size size)
 /* Fails when a side is zero or more than a texture can have. */
 imaging_size imaging_checked_size(imaging *gpu, size_t width, size_t height);
 
-/* The least size with fast transforms that leaves at least this much room, both sides together. */
-imaging_size imaging_padded_size(imaging *gpu, imaging_size size, imaging_size room);
-
 /* Its contents are undefined. */
 imaging_plane imaging_take_layers(imaging *gpu, texfft_format format, imaging_size size,
                                   int layers);
