@@ -98,7 +98,8 @@ static void *round_trips(void *name)
     for (int round = 0; round < 10 && exact; round++) {
         io_picture back = {0};
         exact = io_picture_write(&picture, name, NULL) == TEXFFT_OK &&
-                io_picture_read(&back, name, NULL) == TEXFFT_OK &&
+                io_picture_read(&back, name, &(io_read_options){.values = IO_VALUES_UNIT}) ==
+                    TEXFFT_OK &&
                 io_picture_convert(&back, IO_UINT8) == TEXFFT_OK &&
                 io_picture_bytes(&back) == sizeof pixels &&
                 !memcmp(back.data, pixels, sizeof pixels);

@@ -129,7 +129,9 @@ bool io_tiff_says_more(const io_tags *later, const io_tags *first)
         if (tag->directory == IO_MAIN_DIRECTORY && is_structural(tag->id) &&
             !io_is_exif_tag(tag->id) && tag->id != TIFFTAG_IMAGEDESCRIPTION)
             continue;
-        bool said = tag->type == TIFF_ASCII && tag->value[0] == '\0';
+        /* Bio-Formats repeats the sizes for ImageJ on every page. */
+        const io_blob text = {(unsigned char *)tag->value, io_tag_bytes(tag)};
+        bool said = tag->type == TIFF_ASCII && (text.bytes[0] == '\0' || io_is_imagej(&text));
         for (const io_tag *own = first->list; own && own < first->list + first->count; own++)
             said = said || (own->id == tag->id && io_tag_bytes(own) == io_tag_bytes(tag) &&
                             memcmp(own->value, tag->value, io_tag_bytes(tag)) == 0);
