@@ -236,7 +236,7 @@ class Editing(OnDisplay):
         pages[0].save(self.folder / "stack.tif", save_all=True, append_images=pages[1:])
         coils = photograph().transpose(2, 0, 1)[:2]
         kspace = np.fft.fftshift(np.fft.fft2(np.fft.ifftshift(coils, (1, 2))), (1, 2))
-        np.save(self.folder / "kspace.npy", kspace.astype(np.complex64))
+        np.save(self.folder / "kspace.npy", kspace)
 
         window = self.open("stack.tif", "--highpass", "0.05")
         window.keys("Next", "Next", "Next", "Prior")

@@ -56,6 +56,21 @@ static texfft_status reconstruct(view_document *document, texfft_context *contex
     return status;
 }
 
+/* Reconstruction is in single precision, and cannot work around a missing frequency. */
+static texfft_status open_kspace(view_document *document, texfft_context *context,
+                                 io_read_options options)
+{
+    const char *layout = options.layout;
+    options.layout = NULL;
+    options.keep_doubles = options.keep_nan = false;
+    io_array array;
+    TF_TRY(io_array_read(&array, document->path, &options));
+    const texfft_status status = reconstruct(document, context, &array, layout);
+    io_array_free(&array);
+    return status == TEXFFT_OK ? status
+                               : TF_FAIL(status, "%s: %s", document->path, texfft_last_error());
+}
+
 static texfft_status open_file(view_document *document, texfft_context *context, const char *path,
                                const io_read_options *options)
 {
@@ -63,19 +78,14 @@ static texfft_status open_file(view_document *document, texfft_context *context,
     if (!document->path)
         return TF_OUT_OF_MEMORY();
     if (io_file_is_array(path)) {
+        const io_read_options anything = {
+            .max_pixels = options->max_pixels, .keep_nan = true, .keep_doubles = true};
         io_array array;
-        TF_TRY(io_array_read(&array, path, options));
+        TF_TRY(io_array_read(&array, path, &anything));
         const bool is_kspace = array.is_complex;
-        const texfft_status status =
-            is_kspace ? reconstruct(document, context, &array, options ? options->layout : NULL)
-                      : TEXFFT_OK;
         io_array_free(&array);
-        if (status != TEXFFT_OK)
-            return TF_FAIL(status, "%s: %s", path, texfft_last_error());
         if (is_kspace)
-            return TEXFFT_OK;
-        if (options && options->warnings)
-            options->warnings->count = 0; /* Reading it as a picture repeats them. */
+            return open_kspace(document, context, *options);
     }
     return io_picture_read(&document->picture, path, options);
 }

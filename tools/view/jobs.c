@@ -57,7 +57,9 @@ texfft_status job_adopt(view_app *app, int page, bool keep_edits)
     const texfft_status status = start_pipeline(
         app, &app->arriving, document_place_of(&app->arriving, (size_t)page), recipe);
     if (status != TEXFFT_OK)
-        return TF_FAIL(status, "%s: %s", document_name(&app->arriving), texfft_last_error());
+        return TF_FAIL(status, "%s: %s%s", document_name(&app->arriving), texfft_last_error(),
+                       status == TEXFFT_ERROR_UNSUPPORTED ? "; 'texfft filter' takes any size"
+                                                          : "");
     document_close(&app->document);
     app->document = app->arriving;
     app->arriving = (view_document){0};
