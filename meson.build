@@ -39,6 +39,7 @@ if get_option('wheel')
 elif get_option('programs') and not meson.is_subproject() and system == 'emscripten'
   subdir('src/imaging')
   subdir('src/web')
+  subdir('tools/view')
   subdir('tools/web')
 elif get_option('programs') and not meson.is_subproject() and system not in ['windows', 'darwin']
   subdir('src/io')

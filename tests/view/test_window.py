@@ -64,7 +64,7 @@ class NoDisplay(Case):
 
     def test_the_man_page_has_every_flag(self):
         page = pathlib.Path(VIEW).parents[1] / "texfft-view.1"
-        documented = set(re.findall(r"--[a-z-]+", page.read_text().replace("\\", "")))
+        documented = set(re.findall(r"--[a-z-]+", page.read_text().replace("\\-", "-")))
         flags = set(re.findall(r"--[a-z-]+", self.run_program(VIEW, "--help").stdout))
         self.assertIn("--lowpass", flags)
         self.assertEqual(flags - documented - {"--help", "--version"}, set())

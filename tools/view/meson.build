@@ -1,26 +1,37 @@
 view_includes = include_directories('.')
 
-# The editing state and the panes' shaders need no window, so their tests always run.
+# The editor, the live filter and the panes, which the web page has too.
+editor_sources = files(
+  'gpu/paint.c',
+  'gpu/pipeline.c',
+  'state/editor.c',
+  'state/history.c',
+  'state/readout.c',
+  'state/sample.c',
+)
+foreach shader : [
+  'lookup.glsl',
+  'pane.glsl',
+  'pane.vert',
+  'picture.glsl',
+  'spectrum.glsl',
+  'stage.glsl',
+]
+  editor_sources += embed.process(shader_dir / 'view' / shader)
+endforeach
+if system == 'emscripten'
+  subdir_done()
+endif
+
+# These need no window, so their tests always run.
 view_parts_dep = declare_dependency(
   link_with: static_library('view_parts',
+    editor_sources,
     'gpu/butterflies.c',
-    'gpu/paint.c',
-    'gpu/pipeline.c',
-    'state/editor.c',
     'state/geometry.c',
-    'state/history.c',
     'state/input.c',
     'state/listing.c',
     'state/plane.c',
-    'state/readout.c',
-    'state/sample.c',
-    embed.process(
-      shader_dir / 'view/lookup.glsl',
-      shader_dir / 'view/pane.glsl',
-      shader_dir / 'view/pane.vert',
-      shader_dir / 'view/picture.glsl',
-      shader_dir / 'view/spectrum.glsl',
-      shader_dir / 'view/stage.glsl'),
     dependencies: imaging_dep),
   include_directories: view_includes,
   dependencies: imaging_dep)
@@ -42,9 +53,11 @@ texfft_view = executable('texfft-view',
   'assets.c',
   'document.c',
   'jobs.c',
+  'kspace.c',
   'loop.c',
   'main.c',
   'options.c',
+  'save.c',
   'ui/content.c',
   'ui/dialogs.c',
   'ui/keys.c',

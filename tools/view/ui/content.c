@@ -54,8 +54,8 @@ static paint_request request_picture(const view_app *app, view_pane pane)
                      picture->alpha && colours < 4 ? (GLint)colours : -1},
         .levels = {levels_of(app, false), levels_of(app, result)},
     };
-    request.value[0] = request.third != 0;
-    request.value[1] = request.third != 0 && !(result && app->fill_gaps);
+    request.value[0] = request.third ? 1 : 0;
+    request.value[1] = result && app->fill_gaps ? 0 : request.value[0];
     if (result) {
         request.mode = (GLint)display->comparison;
         request.value[2] = (GLfloat)round(display->split * app->panes.rect[pane].width);
