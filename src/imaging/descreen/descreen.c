@@ -66,7 +66,7 @@ static void descreen(imaging *gpu, const imaging_picture *picture, double streng
     if (found.screens > 0) {
         imaging_recipe_free(&whole.recipe);
     } else {
-        if (!whole.settled && !whole.recipe.unclip && imaging_ok(gpu))
+        if (!whole.settled && !whole.recipe.unclip && !whole.findings.halftone && imaging_ok(gpu))
             add_bands(gpu, picture, strength, &whole);
         *recipe = whole.recipe;
         found = whole.findings;

@@ -48,10 +48,14 @@ void imaging_find_dither(imaging *gpu, const imaging_picture *picture,
         pixel++;
     if (pixel > LARGEST_PIXEL)
         return;
+    /* Enlarging and decoding leave faint marks on the same lattice. */
+    const double noise = imaging_root_mean_square(spectrum, 0.2 / pixel);
+    if (peaks->peak[0].amplitude < 0.35 * noise)
+        return;
     /* Dithering between two levels adds a variance of about a sixth of their step squared. */
     const imaging_survey values = imaging_survey_of(picture);
     const double range = values.most - values.least;
-    const double step = fmin(sqrt(8) * imaging_root_mean_square(spectrum, 0.2 / pixel) / range, 1);
+    const double step = fmin(sqrt(8) * noise / range, 1);
     const double cutoff = 0.19 / (pow(step, 0.4) * pixel * sqrt(strength));
     imaging_recipe *recipe = &pattern->recipe;
     imaging_note(
@@ -67,6 +71,7 @@ void imaging_find_dither(imaging *gpu, const imaging_picture *picture,
         if (i < MARKING)
             pattern->screen.waves[pattern->screen.wave_count++] = at;
     }
+    pattern->findings.halftone = true;
     pattern->findings.peaks = recipe->notch_count;
     pattern->findings.strongest = wave_at(CHESSBOARD, pixel);
 }

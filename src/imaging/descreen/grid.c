@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RAYS = 18, LARGEST_SAMPLE = 1536 };
+enum { MOST_RAYS = 18, LARGEST_SAMPLE = 1024 };
 
 static const double shortest_period = 5.5, least_lines = 4.5;
 
@@ -47,20 +47,34 @@ static double tooth_height(const imaging_amplitudes *spectrum, imaging_point f, 
 
 /* The best comb along a ray. A step of half the true one has every other tooth missing, and one of
  * twice it has teeth in its gaps. One tall tooth is a wave, so heights are capped. */
-static comb search_ray(const imaging_amplitudes *spectrum, imaging_point direction)
+static comb search_ray(imaging *gpu, const imaging_amplitudes *spectrum, imaging_point direction)
 {
     const double bin = 1 / fmin(spectrum->size.width, spectrum->size.height);
     const double finest_bin = 1 / fmax(spectrum->size.width, spectrum->size.height);
     const double slowest = fmax(least_lines * bin, 1.0 / LARGEST_SAMPLE * least_lines);
     direction = scaled(direction, 1 / hypot(direction.fx, direction.fy));
+    /* The logarithm of the amplitudes along the ray, twice to a bin. */
+    const double step = finest_bin / 2;
+    const size_t count = (size_t)(0.61 / step) + 2;
+    float *logs = imaging_allocate(gpu, count, sizeof *logs);
+    for (size_t i = 0; logs && i < count; i++)
+        logs[i] = (float)log(amplitude_near(spectrum, scaled(direction, (double)i * step)));
     comb best = {0};
-    for (double f = slowest; f * shortest_period < 1; f *= 1 + finest_bin) {
+    const long trials = lround(-log(slowest * shortest_period) / finest_bin);
+    for (long trial = 0; logs && trial < trials; trial++) {
+        const double f = slowest * exp((double)trial * finest_bin), half = f / step / 2;
         comb made = {scaled(direction, f), 0};
         const int teeth = count_teeth(made.frequency);
-        for (int tooth = 1; tooth <= teeth; tooth++)
-            made.score += fmin(log(tooth_height(spectrum, made.frequency, tooth)), 3) / sqrt(teeth);
+        for (int i = 2; i <= 2 * teeth; i += 2) {
+            const float gaps =
+                logs[(size_t)((i - 1) * half + 0.5)] + logs[(size_t)((i + 1) * half + 0.5)];
+            const float height = logs[(size_t)(i * half + 0.5)] - gaps / 2;
+            made.score += height < 3 ? height : 3;
+        }
+        made.score /= sqrt(teeth);
         best = made.score > best.score ? made : best;
     }
+    free(logs);
     return best;
 }
 
@@ -100,18 +114,18 @@ static int highest_first(const void *a, const void *b)
 
 /* Along the axes, and along and across the rays of the strongest fine peaks. Returns how many run
  * different ways, and puts the best first. */
-static size_t find_combs(const imaging_amplitudes *spectrum, const imaging_peaks *peaks,
-                         comb combs[MOST_RAYS + 1])
+static size_t find_combs(imaging *gpu, const imaging_amplitudes *spectrum,
+                         const imaging_peaks *peaks, comb combs[MOST_RAYS + 1])
 {
     size_t count = 0, kept = 0;
-    combs[count++] = search_ray(spectrum, (imaging_point){1, 0});
-    combs[count++] = search_ray(spectrum, (imaging_point){0, 1});
+    combs[count++] = search_ray(gpu, spectrum, (imaging_point){1, 0});
+    combs[count++] = search_ray(gpu, spectrum, (imaging_point){0, 1});
     for (size_t i = 0; i < peaks->count && count < MOST_RAYS; i++) {
         const imaging_point at = peaks->peak[i].at;
         if (hypot(at.fx, at.fy) > IMAGING_SLOW &&
             fmin(fabs(at.fx), fabs(at.fy)) > 0.05 * peaks->bin) {
-            combs[count++] = search_ray(spectrum, at);
-            combs[count++] = search_ray(spectrum, (imaging_point){-at.fy, at.fx});
+            combs[count++] = search_ray(gpu, spectrum, at);
+            combs[count++] = search_ray(gpu, spectrum, (imaging_point){-at.fy, at.fx});
         }
     }
     qsort(combs, count, sizeof *combs, highest_first);
@@ -219,7 +233,7 @@ void imaging_find_grid(imaging *gpu, const imaging_picture *picture,
     imaging_raster grey = {0};
     comb combs[MOST_RAYS + 1];
     const size_t count =
-        find_lines(gpu, picture, combs, find_combs(spectrum, peaks, combs),
+        find_lines(gpu, picture, combs, find_combs(gpu, spectrum, peaks, combs),
                    0.015 * imaging_brightness(spectrum) / strength, &grey, found->lines);
     const imaging_point first = {found->lines[0].fx, found->lines[0].fy};
     /* One set of close lines is a scanner's, and a few steady waves describe it better. */

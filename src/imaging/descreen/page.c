@@ -149,19 +149,27 @@ static void free_trace(trace found)
     free(found.cover.values);
 }
 
-/* Whether most of what lies round the screen has one tone, and the lightest. Solid ink is left out,
- * since a picture's shadows show no screen. */
-static bool is_on_paper(const trace *found)
+enum { GRID = 61, PLACES = GRID * GRID };
+
+/* The tones at those of a grid of places that the screen does not cover. Returns their number. */
+static size_t tones_outside(const trace *found, float tones[PLACES])
 {
-    enum { GRID = 61, PLACES = GRID * GRID };
-    float tones[PLACES];
     size_t count = 0;
-    for (int i = 0; i < PLACES; i++) {
+    for (int i = 0; found->cover.values && i < PLACES; i++) {
         const int x = i % GRID * found->grey.size.width / GRID;
         const int y = i / GRID * found->grey.size.height / GRID;
         if (*imaging_raster_at(found->cover, x / found->cell, y / found->cell) == 0)
             tones[count++] = *imaging_raster_at(found->grey, x, y);
     }
+    return count;
+}
+
+/* Whether most of what lies round the screen has one tone, and the lightest. Solid ink is left out,
+ * since a picture's shadows show no screen. */
+static bool is_on_paper(const trace *found)
+{
+    float tones[PLACES];
+    const size_t count = tones_outside(found, tones);
     if (count < PLACES / 20)
         return false;
     const double paper = imaging_quantile(tones, count, 0.8);
@@ -267,7 +275,7 @@ static bool examine(const page *work, const proposal *made, imaging_recipe *reci
     const trace found =
         trace_screen(work, &made->screen, imaging_region_round(picture, made->x, made->y, side, 1));
     const double period = imaging_screen_period(&made->screen);
-    const bool paper = imaging_ok(work->gpu) && found.part < 0.9 && is_on_paper(&found);
+    const bool paper = found.part < 0.9 && is_on_paper(&found);
     /* The rest may be the picture's shadows, and the larger the piece, the better its recipe. */
     const bool same = has_waves(&work->whole->screen, &made->screen, 0.015 / period);
     const bool fills = found.part > (same && !paper ? 0.6 : 0.9) && picture->width <= side &&
@@ -292,6 +300,24 @@ static bool examine(const page *work, const proposal *made, imaging_recipe *reci
     return fills;
 }
 
+/* A print has no middle tones without its screen. Where there seem to be many, the screen is too
+ * faint beside the picture's own detail to be traced. */
+static bool is_traceable(const page *work, const imaging_screen *screen)
+{
+    const size_t side = imaging_workable_side(work->gpu, work->picture, LARGEST_SHEET);
+    const trace found = trace_screen(work, screen, imaging_middle(work->picture, side, 1));
+    float tones[PLACES];
+    const size_t count = tones_outside(&found, tones);
+    const double lightest = count > 0 ? imaging_quantile(tones, count, 0.98) : 0;
+    size_t middling = 0;
+    for (size_t i = 0; i < count; i++)
+        middling += tones[i] > 0.25 * lightest && tones[i] < 0.8 * lightest;
+    const bool paper = is_on_paper(&found);
+    free_trace(found);
+    return (paper && found.part > 0) ||
+           (found.part > 0.1 && (middling < PLACES / 20 || 3 * middling < count));
+}
+
 void imaging_find_screens(imaging *gpu, const imaging_picture *picture, double strength,
                           const imaging_pattern *whole, imaging_recipe *recipe,
                           imaging_findings *findings)
@@ -312,10 +338,15 @@ void imaging_find_screens(imaging *gpu, const imaging_picture *picture, double s
         if (!examine(&work, &work.proposals[i], recipe, findings))
             continue;
         if (!spare)
-            return;
+            break;
         adopt(gpu, whole, recipe, findings);
         spare = false;
     }
     if (spare && recipe->patterns.screen_count == 0)
         adopt(gpu, whole, recipe, findings);
+    if (whole->screen.wave_count > 0 && recipe->patterns.screen_count == 1 &&
+        !is_traceable(&work, &recipe->patterns.screens[0])) {
+        imaging_recipe_free(recipe);
+        *findings = (imaging_findings){0};
+    }
 }

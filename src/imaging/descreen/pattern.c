@@ -302,6 +302,7 @@ static void conclude(const inquiry *work, double screen, bool fitted, imaging_pa
     imaging_note(work->gpu, write_recipe(&work->spectrum, work->peaks, screen, fitted,
                                          work->strength, &pattern->recipe));
     pattern->findings.peaks = pattern->recipe.notch_count;
+    pattern->findings.halftone = screen > 0;
     if (screen * IMAGING_COARSEST_SCREEN > 1.2)
         pattern->screen = imaging_screen_waves(work->peaks, screen);
 }
@@ -383,13 +384,16 @@ static void examine_piece(const inquiry *work, imaging_setting setting, double d
             return;
     } else {
         const bool lines = imaging_screen_frequency(peaks) == 0;
+        /* A scanner blurs away the edges of the finest dots, and no weave is so fine and regular.
+         */
+        const bool needs_proof = setting == IMAGING_IN_SCENE && screen < 0.3;
         if (screen == 0 || (lines && setting != IMAGING_ON_PAPER) ||
-            (setting == IMAGING_IN_SCENE && !imaging_has_dots(peaks, screen)))
+            (needs_proof && !imaging_has_dots(peaks, screen)))
             return;
         sift(work->gpu, &work->source, work->strength, 1, peaks);
         if (!any_convincing(peaks) || screen_frequency(work) == 0 ||
             !is_unwanted(work, true, &pattern->findings) ||
-            (setting == IMAGING_IN_SCENE && pattern->findings.doubtful))
+            (needs_proof && pattern->findings.doubtful))
             return;
     }
     pattern->findings.strongest = peaks->peak[0].at;
