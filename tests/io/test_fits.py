@@ -161,6 +161,24 @@ class Compression(Fits):
                 self.write(fits.PrimaryHDU(), unit)
                 self.assert_close(self.read("a.fits"), samples.astype(float), 0)
 
+    def test_quantised_tiles_that_are_merely_stored(self):
+        """fpack's gzip tiles are unpacked, and must then read as CFITSIO reads them."""
+        for code, option in itertools.product(("f4", "f8"), ("-q", "-qz", "-q0")):
+            self.write(fits.PrimaryHDU(smooth((8, 10100), code)[[0, 3, 6]]))
+            self.put("a.fz", subprocess.check_output(["fpack", "-g", option, "4", "-S", "a.fits"],
+                                                     cwd=self.folder))
+            with fits.open(self.folder / "a.fz", disable_image_compression=True) as units:
+                data, header = units[1].data, units[1].header
+                tiles = [np.frombuffer(gzip.decompress(tile), "u1")
+                         for tile in data["COMPRESSED_DATA"]]
+                unit = fits.BinTableHDU.from_columns(
+                    [fits.Column("COMPRESSED_DATA", "PB()", array=tiles),
+                     *(fits.Column(name, "D", array=data[name]) for name in ("ZSCALE", "ZZERO"))])
+                unit.header.update({key: header[key] for key in header if key.startswith("Z")})
+            unit.header["ZCMPTYPE"] = "NOCOMPRESS"
+            self.write(fits.PrimaryHDU(), unit)
+            np.testing.assert_allclose(self.values("a.fits"), self.values("a.fz"), atol=1e-9)
+
     def test_damaged_tiles_are_no_crash(self):
         random = np.random.default_rng(1)
         for method in ("RICE_1", "GZIP_2", "HCOMPRESS_1"):

@@ -48,11 +48,52 @@ static texfft_status find_bytes(const tiling *all, const tile *one, io_input *by
     return TEXFFT_OK;
 }
 
+/* A parameter may be a column, with a value for each tile, or a card. NaN if it is neither. */
+static double parameter(const tiling *all, const tile *one, const char *name)
+{
+    int code = 0, column = 0;
+    double value = NAN;
+    fits_get_colnum(all->file, CASEINSEN, (char *)name, &column, &code);
+    fits_read_col(all->file, TDOUBLE, column, one->row, 1, 1, NULL, &value, NULL, &code);
+    return code ? io_card_number(all->header, name, NAN) : value;
+}
+
+/* Floats were divided by a step and rounded, perhaps after adding a dither. That comes from the
+ * standard's list of random numbers, which each tile enters at a place of its own. */
+static void dequantise(const tiling *all, const tile *one)
+{
+    enum { RANDOMS = 10000, EXACT_ZERO = -2147483646 };
+    const double step = parameter(all, one, "ZSCALE"), zero = parameter(all, one, "ZZERO");
+    const double blank = parameter(all, one, "ZBLANK");
+    char method[IO_CARD_BYTES];
+    io_card_text(all->header, "ZQUANTIZ", method);
+    const bool dithered = strncmp(method, "SUBTRACTIVE_DITHER_", 19) == 0;
+    const bool keeps_zero = strcmp(method, "SUBTRACTIVE_DITHER_2") == 0;
+    float randoms[RANDOMS];
+    uint64_t seed = 1;
+    for (size_t i = 0; dithered && i < RANDOMS; i++) {
+        seed = seed * 16807 % INT32_MAX;
+        randoms[i] = (float)((double)seed / INT32_MAX);
+    }
+    const double first = fmax(1, fmin(io_card_number(all->header, "ZDITHER0", 1), RANDOMS));
+    size_t entry = (size_t)one->row + (size_t)first - 2, next = RANDOMS;
+    for (size_t i = 0; i < one->count; i++, next++) {
+        if (dithered && next == RANDOMS)
+            next = (size_t)(randoms[entry++ % RANDOMS] * 500);
+        const double code = all->numbers[i], dither = dithered ? randoms[next] - 0.5 : 0;
+        all->numbers[i] = code == blank                      ? NAN
+                          : keeps_zero && code == EXACT_ZERO ? 0
+                                                             : (code - dither) * step + zero;
+    }
+}
+
 /* Astropy also writes tiles that CFITSIO lacks: 64-bit integers, and numbers that are merely
  * stored. GZIP_2 has first the top byte of every number, then the next, and so on. */
 static texfft_status decode_plain(const tiling *all, const tile *one, io_input packed)
 {
-    io_encoding stored = *all->encoding;
+    const bool quantised = all->encoding->floating && !isnan(parameter(all, one, "ZSCALE"));
+    const io_encoding stored =
+        quantised ? (io_encoding){.bits = 32, .is_signed = true} : *all->encoding;
     const size_t bytes = (size_t)stored.bits / 8;
     io_input plain;
     texfft_status status = strncmp(all->method, "GZIP", 4) == 0
@@ -66,6 +107,8 @@ static texfft_status decode_plain(const tiling *all, const tile *one, io_input p
     if (status == TEXFFT_OK) {
         io_fits_to_host(codes, &stored, one->count);
         io_read_numbers(all->numbers, codes, &stored, 0, one->count);
+        if (quantised)
+            dequantise(all, one);
     }
     io_input_close(&plain);
     return status;
@@ -77,8 +120,7 @@ static texfft_status decode_tile(const tiling *all, tile *one)
     TF_TRY(find_bytes(all, one, &packed));
     const io_encoding *encoding = all->encoding;
     const bool wide = encoding->bits == 64 && !encoding->floating;
-    const bool stored = strcmp(all->method, "NOCOMPRESS") == 0 && packed.size > 0 &&
-                        packed.size == one->count * (size_t)encoding->bits / 8;
+    const bool stored = strcmp(all->method, "NOCOMPRESS") == 0 && packed.size > 0;
     if (stored || (wide && strncmp(all->method, "GZIP", 4) == 0))
         return decode_plain(all, one, packed);
     /* That decoder believes the sizes that lead its own stream. */
