@@ -121,7 +121,8 @@ static texfft_status fill_format(io_sink *sink, const io_picture *picture, const
     io_encoding *encoding = &sink->encoding;
     const double white = picture->metadata.full_scale, codes = io_most_code(encoding);
     encoding->scale = (io_scale){.gain = white / codes};
-    if (white > 0 && (white == 1 || sink->options.clip || holds(encoding, range))) {
+    if (white > 0 &&
+        (white == 1 || sink->options.clip || sink->options.depth || holds(encoding, range))) {
         count_clipped(sink, picture, range);
         return lose_missing(sink, format, range.missing);
     }

@@ -114,6 +114,11 @@ class Values(Saved):
         scan = noise((5, 7), "u2") // 2
         self.assert_close(self.through(self.save("tif", scan), "png"), scan, 0)
         self.assert_close(self.through("in.tif", "tif", "clip", "depth=8"), scan / 257, 0.5)
+        path = self.save("fits", np.array([[0, 100, 200]], "u1"))
+        self.assert_close(self.through(path, "png", "gain=2", warning="white is 400"),
+                          [[0, 128, 255]])
+        self.assert_close(self.through(path, "png", "gain=2", "depth=8", warning="clipped"),
+                          [[0, 200, 255]])
         fractions = noise((5, 7)) // 2 / 255
         self.assert_close(self.through(self.save("npy", fractions), "png") / 255, fractions, 1e-7)
         self.assert_close(self.through("in.npy", "tif", "depth=16") / 65535, fractions, 1e-7)
