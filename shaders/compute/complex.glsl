@@ -1,8 +1,18 @@
-// Complex arithmetic, and the pass's table of constants. `real`, `complex` and `complex_pair` are
-// float, vec2 and vec4, or their doubles.
+// Complex arithmetic, and the pass's constants, which the CPU made in double precision.
 
-layout(std430, binding = 3) restrict readonly buffer Table { complex table[]; };
-layout(std430, binding = 3) restrict readonly buffer Pairs { complex_pair table_pairs[]; };
+layout(local_size_x = $THREADS) in;
+
+#define real $REAL
+#define complex $COMPLEX
+#for TABLE
+
+layout(std430, binding = 3) restrict readonly buffer Table {
+#for TWIDDLES
+    $PAIR twiddles[$TWIDDLECOUNT]; // Of the stages, two at a time.
+#end
+    complex table[];
+};
+#end
 
 const complex ZERO = complex(0.0);
 
@@ -22,19 +32,46 @@ complex turn(complex a)
     return complex(a.y, -a.x);
 }
 
-// Root of unity number k, from two tables that are each about the square root of the circle long.
-complex root(uint k, uint coarse, uint fine, uint fine_bits)
+void butterfly2(inout complex x0, inout complex x1)
 {
-    complex rough = table[coarse + (k >> fine_bits)];
-    return fine_bits == 0u ? rough : times(rough, table[fine + (k & ((1u << fine_bits) - 1u))]);
+    complex sum = x0 + x1;
+    x1 = x0 - x1;
+    x0 = sum;
 }
 
-// n * n modulo m, exactly, for n < m < 2^30. `inverse` is 2^64 / m, high word first. The quotient's
-// estimate is at most two too small, so what is left fits one word.
-uint square_modulo(uint n, uint m, uvec2 inverse)
+// Where a thread loads or stores: its coordinates (batch, z, y, x), those of the line that is paired
+// with its own, and whether either may lie past the array's end. Each access adds constants to them.
+struct Place {
+    uvec4 at, partner;
+    bool edge;
+};
+#for EXCHANGES
+
+shared $CELL cells[$CELLS];
+
+void synchronise()
 {
-    uint carry, quotient, low;
-    umulExtended(n, inverse.y, carry, low);
-    umulExtended(n, n * inverse.x + carry, quotient, low);
-    return (n * n - quotient * m) % m;
+#ifdef GL_ES
+    memoryBarrierShared();
+#endif
+    barrier();
 }
+#end
+#for HEADS
+
+shared complex heads[$HEADCOUNT]; // The points that Rader's convolutions leave out.
+#end
+#for SLICED
+
+layout(location = 0) uniform uvec4 slice[2]; // As tf_slice.
+#end
+#for ROOTS
+
+// Root of unity number k. A long circle has two tables, each about its square root long: `tables`
+// holds their offsets, and the bits of k that index the second.
+complex root(uint k, uvec3 tables)
+{
+    complex rough = table[tables.x + (k >> tables.z)];
+    return tables.z == 0u ? rough : times(rough, table[tables.y + (k & ((1u << tables.z) - 1u))]);
+}
+#end

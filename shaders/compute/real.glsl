@@ -1,3 +1,4 @@
+
 // Real signals travel two at a time, as the real and imaginary parts of a complex one. Its spectrum
 // at k and at -k, `low` and `high` here, holds the spectra of both at k.
 
@@ -22,13 +23,24 @@ void join_pair(inout complex low, inout complex high, bool own_mirror)
 void separate_halves(inout complex low, inout complex high, complex twiddle)
 {
     separate_pair(low, high);
-    spread(low, times(high, twiddle), low, high);
+    high = times(high, twiddle);
+    butterfly2(low, high);
     high = conjugate(high);
 }
 
 void join_halves(inout complex low, inout complex high, complex twiddle, bool own_mirror)
 {
-    spread(low, conjugate(high), low, high);
+    high = conjugate(high);
+    butterfly2(low, high);
     high = times(high, conjugate(twiddle));
     join_pair(low, high, own_mirror);
+}
+
+// With the twiddle exp(-pi i k / 2n), both signals' type 2 cosine transforms at k and at n - k.
+void separate_cosines(inout complex low, inout complex high, complex twiddle)
+{
+    low = times(low, twiddle);
+    high = times(high, conjugate(twiddle));
+    butterfly2(low, high);
+    high = -turn(high);
 }

@@ -1,69 +1,42 @@
-/* The compute engine's entry points: choose a route, then make it ready to run. */
+/* The compute engine's entry points: choose the passes, then make them ready to run. */
 #include "compute/compute.h"
 
-#include "compute/describe.h"
-#include "compute/record.h"
+#include "compute/choose.h"
 #include "compute/runner.h"
-#include "compute/tuner.h"
+#include "math/integer.h"
 
 #include <stdlib.h>
 
-/* A tuned record serves every plan. The caller frees *planner, even after a failure. */
-static texfft_status choose(tf_device *device, const tf_problem *problem, bool tune,
-                            tf_planner **planner, tf_choice *choice)
+/* Halves all that makes a kernel large. False once it is as small as is any use. */
+static bool simplify(tf_target *target)
 {
-    TF_TRY(tf_record_load(device, problem, true, planner, choice));
-    if (!*planner && !tune)
-        TF_TRY(tf_record_load(device, problem, false, planner, choice));
-    if (*planner)
-        return TEXFFT_OK;
-
-    const tf_target target = tf_device_target(device);
-    TF_TRY(tf_planner_create(problem, &target, planner));
-    if (tune)
-        TF_TRY(tf_tune(device, *planner, choice));
-    tf_record_store(device, *planner, *choice, tune);
-    return TEXFFT_OK;
-}
-
-static texfft_status build(tf_device *device, const tf_route *route, void **plan,
-                           tf_engine_report *report)
-{
-    for (int i = 0; i < route->passes; i++)
-        tf_pass_describe(&route->pass[i], &report->description);
-    if (report->description.failed)
-        return TF_OUT_OF_MEMORY();
-
-    tf_runner *runner;
-    TF_TRY(tf_runner_create(device, route, &runner));
-    report->passes = route->passes;
-    report->scratch_bytes = tf_runner_scratch_bytes(runner);
-    report->state = tf_runner_state(runner);
-    *plan = runner;
-    return TEXFFT_OK;
+    enum { LEAST_THREADS = 64, LEAST_SHARED_BYTES = 4096, LEAST_RADIX = 4 };
+    texfft_limits *limits = &target->limits;
+    if (limits->group_threads <= LEAST_THREADS)
+        return false;
+    limits->group_threads /= 2;
+    limits->shared_bytes =
+        tf_min(limits->shared_bytes, tf_max(limits->shared_bytes / 2, LEAST_SHARED_BYTES));
+    target->largest_radix = (int)tf_max((size_t)target->largest_radix / 2, LEAST_RADIX);
+    return true;
 }
 
 static texfft_status create(tf_device *device, const tf_problem *problem,
                             const tf_engine_options *options, void **plan, tf_engine_report *report)
 {
-    tf_planner *planner;
-    tf_choice choice;
-    *plan = NULL;
-    texfft_status status = choose(device, problem, options->tune, &planner, &choice);
-    if (status == TEXFFT_OK)
-        status = build(device, tf_planner_route(planner, &choice), plan, report);
-    free(planner);
+    tf_target target = tf_device_target(device);
+    tf_passes *passes = malloc(sizeof *passes);
+    tf_runner *runner = NULL;
+    texfft_status status = passes ? TEXFFT_ERROR_DRIVER : TF_OUT_OF_MEMORY();
+    /* A driver may reject a kernel that is within its stated limits. */
+    for (bool again = true; again && status == TEXFFT_ERROR_DRIVER; again = simplify(&target)) {
+        status = tf_choose_passes(device, problem, &target, options->tune, passes);
+        if (status == TEXFFT_OK)
+            status = tf_runner_create(device, &target, passes, &runner, report);
+    }
+    free(passes);
+    *plan = runner;
     return status;
 }
 
-static void execute(void *plan, tf_operands operands)
-{
-    tf_runner_run(plan, operands);
-}
-
-static void destroy(void *plan)
-{
-    tf_runner_destroy(plan);
-}
-
-const tf_engine tf_compute_engine = {.create = create, .execute = execute, .destroy = destroy};
+const tf_engine tf_compute_engine = {create, tf_runner_run, tf_runner_destroy};

@@ -1,49 +1,36 @@
-/* Compiling a route's kernels, and binding and dispatching them. */
+/* Compiling the passes' kernels, and binding and dispatching them. */
 #include "compute/runner.h"
 
-#include "compute/kernel.h"
-#include "compute/preamble.h"
-#include "compute/relay.h"
+#include "compute/codegen/kernel.h"
+#include "compute/codegen/port.h"
 #include "gl/program.h"
 #include "gl/scratch.h"
 #include "gl/state.h"
 #include "gl/storage.h"
+#include "gl/texture.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The scratch slots: one for each of the engine's two homes, then a strip for each port. */
-enum { SCRATCH_SLOT, SPARE_SLOT, STRIP_SLOT };
-
-_Static_assert((int)TF_SECOND_OUTPUT_BINDING < (int)TF_STORAGE_BINDINGS,
-               "the state guard saves every binding of a relay");
+/* The device's scratch slots: one for each scratch object, then each port's staging buffer. */
+enum { STAGING_SLOT = TF_CHIRP_OBJECT - TF_SCRATCH_OBJECT };
 
 typedef struct ready_pass {
-    tf_view view[TF_PORTS];
-    int binding[TF_PORTS];
+    tf_pass pass;
     tf_slicing slicing;
-    GLuint program[TF_NO_FERRY + 1]; /* Each port's ferry, then the kernel. */
-    GLuint table;
-    GLuint progress; /* Only the first pass of a relay has it, and runs both. */
+    /* Each port's staging copy, then the pass's own kernel. */
+    GLuint program[TF_PORTS + 1], table[TF_PORTS + 1];
 } ready_pass;
 
 struct tf_runner {
     tf_device *device;
-    tf_scratch_claim claim, strips;
-    GLuint chirp[TF_AXES];
+    tf_scratch_claim scratch, staging;
+    GLuint texture, chirp[TF_AXES];
     unsigned state;
-    int passes;
-    ready_pass pass[];
+    int count;
+    ready_pass ready[];
 };
-
-tf_target tf_device_target(const tf_device *device)
-{
-    return (tf_target){.limits = device->info.limits,
-                       .alignment = device->storage_alignment,
-                       .software = device->info.software,
-                       .relays = device->groups_can_wait};
-}
 
 /* Uploads the values, which it rounds in place for single precision. */
 static texfft_status upload(const tf_device *device, tf_complex *values, size_t count,
@@ -59,93 +46,100 @@ static texfft_status upload(const tf_device *device, tf_complex *values, size_t 
 
 static texfft_status upload_chirp(tf_runner *runner, const tf_pass *pass)
 {
-    const tf_port *port = &pass->port[TF_PORT_KERNEL];
-    if (port->view.home < TF_HOME_CHIRP || runner->chirp[port->view.home - TF_HOME_CHIRP])
+    const tf_port *port = &pass->port[TF_KERNEL_PORT];
+    if (port->view.object < TF_CHIRP_OBJECT || runner->chirp[port->view.object - TF_CHIRP_OBJECT])
         return TEXFFT_OK;
-    tf_complex *spectrum = tf_chirp_spectrum(pass->chirp, port->extent);
+    const size_t padded = port->extent[pass->index[0].coordinate];
+    tf_complex *spectrum = tf_chirp_spectrum(pass->chirp, padded);
     if (!spectrum)
         return TF_OUT_OF_MEMORY();
-    const texfft_status status =
-        upload(runner->device, spectrum, port->extent, pass->double_precision,
-               &runner->chirp[port->view.home - TF_HOME_CHIRP]);
+    const texfft_status status = upload(runner->device, spectrum, padded, pass->double_precision,
+                                        &runner->chirp[port->view.object - TF_CHIRP_OBJECT]);
     free(spectrum);
     return status;
 }
 
-static texfft_status compile(tf_device *device, const tf_pass *pass, int ferry, ready_pass *ready)
+static texfft_status start_kernel(tf_device *device, const tf_target *target, ready_pass *ready,
+                                  tf_port_name copies)
 {
-    const tf_target target = tf_device_target(device);
     tf_text source = {0};
     tf_table table = {0};
-    const tf_slicing slicings[2] = {ready->slicing,
-                                    ready[pass->relay.role == TF_RELAY_FIRST].slicing};
     texfft_status status =
-        ferry == TF_NO_FERRY
-            ? tf_write_kernel(pass, slicings, &target, &source, &table)
-            : tf_write_ferry(pass, &ready->slicing, &target, (tf_port_name)ferry, &source);
+        tf_write_kernel(&ready->pass, &ready->slicing, target, copies, &source, &table);
     if (status == TEXFFT_OK)
-        status = tf_program_acquire(device, (tf_sources){.compute = source.data},
-                                    &ready->program[ferry]);
+        status =
+            tf_program_start(device, (tf_sources){.compute = source.data}, &ready->program[copies]);
     if (status == TEXFFT_OK && table.count > 0)
-        status = upload(device, table.value, table.count, pass->double_precision, &ready->table);
+        status = upload(device, table.value, table.count, ready->pass.double_precision,
+                        &ready->table[copies]);
     tf_text_free(&source);
     free(table.value);
     return status;
 }
 
-static texfft_status make_progress(const tf_device *device, size_t bytes, GLuint *buffer)
+static texfft_status start_pass(tf_runner *runner, const tf_target *target, ready_pass *ready)
 {
-    void *zeros = calloc(bytes, 1);
-    if (!zeros)
-        return TF_OUT_OF_MEMORY();
-    const texfft_status status = tf_buffer_create(device, bytes, zeros, buffer);
-    free(zeros);
-    return status;
-}
-
-static texfft_status prepare(tf_runner *runner, const tf_route *route)
-{
-    const tf_target target = tf_device_target(runner->device);
-    size_t *bytes = runner->claim.bytes;
-    bytes[SCRATCH_SLOT] = route->bytes[TF_HOME_SCRATCH];
-    /* A lone spare takes the first slot, which other plans are more likely to share. */
-    bytes[bytes[SCRATCH_SLOT] > 0 ? SPARE_SLOT : SCRATCH_SLOT] = route->bytes[TF_HOME_SPARE];
-    /* Memory comes first: slicing data that cannot exist would take long. */
-    TF_TRY(tf_scratch_acquire(runner->device, &runner->claim));
-    size_t *strips = &runner->strips.bytes[STRIP_SLOT];
-    for (int i = 0; i < route->passes; i++)
-        TF_TRY(tf_slice_pass(&route->pass[i], &target, &runner->pass[i].slicing));
-    for (int i = 0; i < route->passes; i++) {
-        const tf_pass *pass = &route->pass[i];
-        ready_pass *ready = &runner->pass[i];
-        for (int port = 0; port < TF_PORTS; port++) {
-            ready->view[port] = pass->port[port].view;
-            ready->binding[port] = tf_port_binding(pass, (tf_port_name)port);
-            if (ready->view[port].texture)
-                runner->state |= port == TF_PORT_OUTPUT ? TF_STATE_IMAGES : TF_STATE_TEXTURES;
-            strips[port] = tf_max(strips[port], ready->slicing.strip_bytes[port]);
-            if (ready->slicing.strip_bytes[port] > 0)
-                TF_TRY(compile(runner->device, pass, port, ready));
-        }
-        if (pass->relay.role != TF_RELAY_SECOND)
-            TF_TRY(compile(runner->device, pass, TF_NO_FERRY, ready));
-        if (pass->relay.role == TF_RELAY_FIRST)
-            TF_TRY(make_progress(runner->device, tf_relay_progress_bytes(pass), &ready->progress));
-        TF_TRY(upload_chirp(runner, pass));
+    TF_TRY(tf_slice_pass(&ready->pass, target, &ready->slicing));
+    for (tf_port_name name = 0; name < TF_PORTS; name++) {
+        size_t *staging = &runner->staging.bytes[STAGING_SLOT + name];
+        *staging = tf_max(*staging, ready->slicing.staging_bytes[name]);
+        if (ready->slicing.staging_bytes[name] > 0)
+            TF_TRY(start_kernel(runner->device, target, ready, name));
+        if (tf_is_texture(&ready->pass.port[name].view.array))
+            runner->state |= tf_is_image(&ready->pass, name) ? TF_STATE_IMAGES : TF_STATE_TEXTURES;
     }
-    return tf_scratch_acquire(runner->device, &runner->strips);
+    runner->state |= ready->pass.epilogue.operands > 0 ? TF_STATE_TEXTURES : 0;
+    return start_kernel(runner->device, target, ready, TF_PORTS);
 }
 
-texfft_status tf_runner_create(tf_device *device, const tf_route *route, tf_runner **runner)
+static texfft_status prepare(tf_runner *runner, const tf_target *target, const tf_passes *passes)
 {
-    tf_runner *made = calloc(1, sizeof *made + (size_t)route->passes * sizeof(ready_pass));
+    /* Memory comes first: slicing data that cannot exist would take long. */
+    if (tf_is_texture(&passes->scratch[0].array))
+        TF_TRY(tf_texture_create_for(runner->device, &passes->scratch[0].array, &runner->texture));
+    else
+        memcpy(runner->scratch.bytes, passes->scratch_bytes, sizeof passes->scratch_bytes);
+    TF_TRY(tf_scratch_acquire(runner->device, &runner->scratch));
+    /* The driver may compile all the kernels side by side. */
+    for (int i = 0; i < passes->count; i++) {
+        runner->ready[i].pass = passes->pass[i];
+        TF_TRY(start_pass(runner, target, &runner->ready[i]));
+    }
+    for (ready_pass *ready = runner->ready; ready < runner->ready + runner->count; ready++) {
+        TF_TRY(upload_chirp(runner, &ready->pass));
+        for (size_t j = 0; j < TF_COUNT(ready->program); j++)
+            if (ready->program[j])
+                TF_TRY(tf_program_finish(runner->device, &ready->program[j]));
+    }
+    return tf_scratch_acquire(runner->device, &runner->staging);
+}
+
+static texfft_status describe(const tf_runner *runner, const tf_passes *passes,
+                              tf_engine_report *report)
+{
+    report->state = runner->state;
+    report->passes = passes->count;
+    report->scratch_bytes = passes->scratch_bytes[0] + passes->scratch_bytes[1];
+    for (int slot = 0; slot < TF_SCRATCH_SLOTS; slot++)
+        report->scratch_bytes += runner->staging.bytes[slot];
+    for (int i = 0; i < passes->count; i++)
+        tf_pass_describe(&passes->pass[i], &report->description);
+    return report->description.failed ? TF_OUT_OF_MEMORY() : TEXFFT_OK;
+}
+
+texfft_status tf_runner_create(tf_device *device, const tf_target *target, const tf_passes *passes,
+                               tf_runner **runner, tf_engine_report *report)
+{
+    tf_runner *made = calloc(1, sizeof *made + (size_t)passes->count * sizeof(ready_pass));
     *runner = NULL;
     if (!made)
         return TF_OUT_OF_MEMORY();
     made->device = device;
     made->state = TF_STATE_COMPUTE;
-    made->passes = route->passes;
-    const texfft_status status = prepare(made, route);
+    made->count = passes->count;
+    texfft_status status = prepare(made, target, passes);
+    if (status == TEXFFT_OK && report)
+        status = describe(made, passes, report);
     if (status == TEXFFT_OK)
         *runner = made;
     else
@@ -153,115 +147,107 @@ texfft_status tf_runner_create(tf_device *device, const tf_route *route, tf_runn
     return status;
 }
 
-void tf_runner_destroy(tf_runner *runner)
+void tf_runner_destroy(void *plan)
 {
+    tf_runner *runner = plan;
     if (!runner)
         return;
     const tf_gl *gl = &runner->device->gl;
-    for (int i = 0; i < runner->passes; i++) {
-        ready_pass *ready = &runner->pass[i];
+    for (ready_pass *ready = runner->ready; ready < runner->ready + runner->count; ready++) {
         for (size_t j = 0; j < TF_COUNT(ready->program); j++)
             tf_program_release(runner->device, ready->program[j]);
-        gl->DeleteBuffers(1, &ready->table);
-        gl->DeleteBuffers(1, &ready->progress);
+        gl->DeleteBuffers(TF_PORTS + 1, ready->table);
         free(ready->slicing.dispatch);
     }
     gl->DeleteBuffers(TF_AXES, runner->chirp);
-    tf_scratch_release(runner->device, &runner->claim);
-    tf_scratch_release(runner->device, &runner->strips);
+    gl->DeleteTextures(1, &runner->texture);
+    tf_scratch_release(runner->device, &runner->scratch);
+    tf_scratch_release(runner->device, &runner->staging);
     free(runner);
 }
 
-static void bind_texture(const tf_device *device, int port, const tf_view *view, GLuint texture)
+static void bind_texture(const tf_device *device, const tf_pass *pass, tf_port_name name,
+                         GLuint texture, const tf_epilogue_data *epilogue)
+{
+    const tf_array *array = &pass->port[name].view.array;
+    GLint origin[] = {(GLint)array->origin[0], (GLint)array->origin[1], array->layer, 0};
+    if (tf_is_image(pass, name))
+        tf_texture_bind_image(device, 0, array, texture, GL_READ_WRITE);
+    else
+        origin[3] = tf_texture_bind(device, name, array, texture);
+    device->gl.Uniform4iv(TF_ORIGIN_LOCATION + (GLint)name, 1, origin);
+    if (name != TF_OUTPUT_PORT || !pass->epilogue.source)
+        return;
+    tf_array operand = *array;
+    operand.level = 0;
+    for (int i = 0; i < pass->epilogue.operands; i++)
+        tf_texture_bind(device, TF_FIRST_OPERAND_UNIT + (GLuint)i, &operand, epilogue->textures[i]);
+    device->gl.Uniform4fv(TF_CONSTANTS_LOCATION, 1, epilogue->constants);
+}
+
+static void bind_buffer(const tf_gl *gl, int binding, GLuint buffer, tf_range range)
+{
+    gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer, (GLintptr)range.start,
+                        (GLsizeiptr)range.bytes);
+}
+
+static void queue(const tf_device *device, const ready_pass *ready, const tf_dispatch *dispatch,
+                  const GLuint *objects, const tf_epilogue_data *epilogue)
 {
     const tf_gl *gl = &device->gl;
-    gl->Uniform2ui(TF_CORNER_LOCATION + port, (GLuint)view->corner[0], (GLuint)view->corner[1]);
-    if (port == TF_PORT_OUTPUT) {
-        gl->BindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_WRITE,
-                             tf_format_find(view->format)->internal);
-    } else {
-        gl->ActiveTexture(GL_TEXTURE0 + (GLenum)port);
-        gl->BindTexture(GL_TEXTURE_2D, texture);
-        gl->BindSampler((GLuint)port, device->nearest_sampler);
+    const bool own = dispatch->copies == TF_PORTS;
+    gl->UseProgram(ready->program[dispatch->copies]);
+    for (tf_port_name name = 0; name < TF_PORTS; name++) {
+        const tf_view *view = &ready->pass.port[name].view;
+        const tf_range staging = {0, ready->slicing.staging_bytes[name]};
+        if (staging.bytes > 0 && (own || dispatch->copies == name))
+            bind_buffer(gl, own ? (int)name : tf_staging_binding(name),
+                        tf_scratch_buffer(device, STAGING_SLOT + (int)name), staging);
+        if (own && tf_is_texture(&view->array))
+            bind_texture(device, &ready->pass, name, objects[view->object], epilogue);
+        else if (dispatch->range[name].bytes > 0)
+            bind_buffer(gl, (int)name, objects[view->object], dispatch->range[name]);
     }
-}
-
-static void bind_buffer(const tf_gl *gl, int binding, GLuint buffer, tf_window window)
-{
-    gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, (GLuint)binding, buffer, (GLintptr)window.start,
-                        (GLsizeiptr)window.bytes);
-}
-
-static void bind_ports(const tf_runner *runner, const ready_pass *ready,
-                       const tf_dispatch *dispatch, const GLuint *objects)
-{
-    const tf_gl *gl = &runner->device->gl;
-    for (int port = 0; port < TF_PORTS; port++) {
-        const tf_view *view = &ready->view[port];
-        const tf_window strip = {0, ready->slicing.strip_bytes[port]};
-        if (strip.bytes > 0 && (dispatch->ferry == port || dispatch->ferry == TF_NO_FERRY))
-            bind_buffer(gl, dispatch->ferry == port ? TF_STRIP_BINDING : port,
-                        tf_scratch_buffer(runner->device, STRIP_SLOT + port), strip);
-        if (view->texture && dispatch->ferry == TF_NO_FERRY)
-            bind_texture(runner->device, port, view, objects[view->home]);
-        else if (dispatch->window[port].bytes > 0)
-            bind_buffer(gl, ready->binding[port], objects[view->home], dispatch->window[port]);
-    }
-}
-
-static void queue(const tf_runner *runner, const ready_pass *ready, const tf_dispatch *dispatch,
-                  const GLuint *objects)
-{
-    const tf_gl *gl = &runner->device->gl;
-    GLuint groups = dispatch->groups;
-    gl->UseProgram(ready->program[dispatch->ferry]);
-    bind_ports(runner, ready, dispatch, objects);
-    if (ready->progress) {
-        const ready_pass *second = ready + 1;
-        bind_ports(runner, second, second->slicing.dispatch, objects);
-        gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_PROGRESS_BINDING, ready->progress);
-        groups += second->slicing.dispatch->groups;
-    }
-    if (ready->table)
-        gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_TABLE_BINDING, ready->table);
+    if (ready->table[dispatch->copies])
+        gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, TF_TABLE_BINDING,
+                           ready->table[dispatch->copies]);
     if (ready->slicing.count > 1)
         gl->Uniform4uiv(0, TF_SLICE_VECTORS, (const GLuint *)&dispatch->slice);
-    gl->DispatchCompute(groups, 1, 1);
+    gl->DispatchCompute(dispatch->groups, 1, 1);
 }
 
-void tf_runner_run(const tf_runner *runner, tf_operands operands)
+void tf_runner_run(void *plan, tf_operands operands)
 {
-    const int spare = runner->claim.bytes[SPARE_SLOT] > 0 ? SPARE_SLOT : SCRATCH_SLOT;
-    GLuint objects[TF_HOMES] = {[TF_HOME_INPUT] = operands.input,
-                                [TF_HOME_KERNEL] = operands.kernel,
-                                [TF_HOME_OUTPUT] = operands.output,
-                                [TF_HOME_SCRATCH] = tf_scratch_buffer(runner->device, SCRATCH_SLOT),
-                                [TF_HOME_SPARE] = tf_scratch_buffer(runner->device, spare)};
-    memcpy(&objects[TF_HOME_CHIRP], runner->chirp, sizeof runner->chirp);
+    /* These also hold a store back until earlier commands have read what it overwrites. */
+    const GLbitfield stores = GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT;
+    const tf_runner *runner = plan;
+    const tf_gl *gl = &runner->device->gl;
+    GLuint objects[TF_OBJECTS] = {operands.input, operands.kernel, operands.output,
+                                  runner->texture ? runner->texture
+                                                  : tf_scratch_buffer(runner->device, 0),
+                                  tf_scratch_buffer(runner->device, 1)};
+    memcpy(&objects[TF_CHIRP_OBJECT], runner->chirp, sizeof runner->chirp);
 
-    for (int i = 0; i < runner->passes; i++) {
-        const ready_pass *ready = &runner->pass[i];
-        i += ready->progress != 0;
-        GLbitfield barriers = GL_SHADER_STORAGE_BARRIER_BIT;
-        if (runner->pass[i].view[TF_PORT_OUTPUT].texture)
-            barriers |= GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT;
-        for (size_t j = 0; j < ready->slicing.count; j++) {
-            queue(runner, ready, &ready->slicing.dispatch[j], objects);
-            const bool last = i + 1 == runner->passes && j + 1 == ready->slicing.count;
-            runner->device->gl.MemoryBarrier(last ? GL_ALL_BARRIER_BITS : barriers);
+    /* The caller may still be drawing from the output. */
+    if (runner->ready[0].pass.port[TF_OUTPUT_PORT].view.object <= TF_OUTPUT_OBJECT)
+        gl->MemoryBarrier(stores);
+    size_t queued = 0;
+    for (const ready_pass *ready = runner->ready; ready < runner->ready + runner->count; ready++) {
+        const tf_slicing *slicing = &ready->slicing;
+        const bool staged =
+            slicing->staging_bytes[0] + slicing->staging_bytes[1] + slicing->staging_bytes[2] > 0;
+        for (const tf_dispatch *dispatch = slicing->dispatch;
+             dispatch < slicing->dispatch + slicing->count; dispatch++) {
+            const size_t points = dispatch->groups * slicing->group_points;
+            /* A watchdog limits a whole submission, not a dispatch. */
+            if ((queued += points) > TF_MOST_QUEUED_POINTS) {
+                gl->Flush();
+                queued = points;
+            }
+            if (dispatch == slicing->dispatch ? ready > runner->ready : staged)
+                gl->MemoryBarrier(stores | GL_TEXTURE_FETCH_BARRIER_BIT);
+            queue(runner->device, ready, dispatch, objects, &operands.epilogue);
         }
     }
-}
-
-size_t tf_runner_scratch_bytes(const tf_runner *runner)
-{
-    size_t total = 0;
-    for (int slot = 0; slot < TF_SCRATCH_SLOTS; slot++)
-        total += runner->claim.bytes[slot] + runner->strips.bytes[slot];
-    return total;
-}
-
-unsigned tf_runner_state(const tf_runner *runner)
-{
-    return runner->state;
+    gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
 }

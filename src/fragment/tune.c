@@ -2,16 +2,11 @@
 #include "fragment/tune.h"
 
 #include "gl/trial.h"
+#include "gl/tuner.h"
 
 #include <limits.h>
-#include <math.h>
 
 const char tf_choice_record[] = "fragment choice 1";
-static const double seconds_per_candidate = 0.15;
-
-/* A candidate must win by this factor, so that noise does not displace the default. */
-static const double required_gain = 1.02;
-enum { REMATCHES = 2 };
 
 /* Each row changes the best choice so far in the fields that it sets. */
 static const tf_fragment_choice changes[] = {
@@ -44,50 +39,39 @@ static bool is_usable(tf_fragment_choice choice)
            choice.width_log2 <= 16 && choice.write_cost >= 0;
 }
 
-typedef struct trial_run {
-    tf_fragment_plan *plan;
-    tf_operands operands;
-} trial_run;
+typedef struct tuning {
+    tf_device *device;
+    const tf_problem *problem;
+} tuning;
 
-static void run_trial(void *user)
+/* One challenger at a time, since each plan has its own copies of the data. */
+static int propose(void *user, int heat, const void *holder, void *challengers)
 {
-    const trial_run *trial = user;
-    tf_fragment_plan_run(trial->plan, trial->operands, 0, trial->plan->schedule.count);
+    (void)user;
+    if ((size_t)heat == TF_COUNT(changes))
+        return -1;
+    *(tf_fragment_choice *)challengers =
+        changed(*(const tf_fragment_choice *)holder, changes[heat]);
+    return 1;
 }
 
-static texfft_status measure(tf_device *device, const tf_problem *problem, tf_operands operands,
-                             tf_fragment_choice choice, double *seconds)
+static texfft_status create(void *user, const void *choice, void **plan)
 {
-    trial_run trial = {.operands = operands};
-    TF_TRY(tf_fragment_plan_create(&trial.plan, device, problem, &choice));
-    *seconds = tf_trial_time(&device->gl, run_trial, &trial, seconds_per_candidate);
-    tf_fragment_plan_destroy(trial.plan);
-    return tf_device_check(device, "tuning the fragment engine");
+    const tuning *t = user;
+    tf_fragment_plan *made = NULL;
+    const texfft_status status = tf_fragment_plan_create(&made, t->device, t->problem, choice);
+    *plan = made;
+    return status;
 }
 
-static texfft_status search(tf_device *device, const tf_problem *problem, tf_operands operands,
-                            tf_fragment_choice *best)
+static void run(void *plan, tf_operands operands)
 {
-    double least = INFINITY;
-    TF_TRY(measure(device, problem, operands, *best, &least));
-    for (size_t row = 0; row < TF_COUNT(changes); row++) {
-        const tf_fragment_choice candidate = changed(*best, changes[row]);
-        double seconds = INFINITY;
-        const texfft_status status = measure(device, problem, operands, candidate, &seconds);
-        /* A candidate that does not fit the device is only a loser. */
-        if (status != TEXFFT_ERROR_UNSUPPORTED)
-            TF_TRY(status);
-        /* The holder may have met a slow spell, so a challenger has to win every rematch too. */
-        for (int round = 0; round < REMATCHES && seconds * required_gain < least; round++) {
-            TF_TRY(measure(device, problem, operands, *best, &least));
-            TF_TRY(measure(device, problem, operands, candidate, &seconds));
-        }
-        if (seconds * required_gain < least) {
-            least = seconds;
-            *best = candidate;
-        }
-    }
-    return TEXFFT_OK;
+    tf_fragment_plan_run(plan, operands, 0, ((tf_fragment_plan *)plan)->schedule.count);
+}
+
+static void destroy(void *plan)
+{
+    tf_fragment_plan_destroy(plan);
 }
 
 texfft_status tf_fragment_choose(tf_device *device, const tf_problem *problem, bool tune,
@@ -100,11 +84,9 @@ texfft_status tf_fragment_choose(tf_device *device, const tf_problem *problem, b
     if (!tune)
         return TEXFFT_OK;
 
-    tf_operands operands;
-    TF_TRY(tf_trial_create(device, problem, &operands));
-    const texfft_status status = search(device, problem, operands, choice);
-    tf_trial_destroy(&device->gl, problem, &operands);
-    if (status == TEXFFT_OK)
-        tf_choice_store(device, tf_choice_record, problem, choice, sizeof *choice);
-    return status;
+    const tf_contest contest = {
+        sizeof *choice, &(tuning){device, problem}, propose, create, run, destroy, tf_time_plan};
+    TF_TRY(tf_tune(device, problem, &contest, choice));
+    tf_choice_store(device, tf_choice_record, problem, choice, sizeof *choice);
+    return TEXFFT_OK;
 }

@@ -254,8 +254,6 @@ static void read_features(tf_device *device, tf_gl_lookup lookup)
     device->texture_queries = info->limits.gl_version > 30;
     device->program_binaries =
         has(&allowed, &program_binaries) && number(&device->gl, GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
-    /* OpenGL promises no group any progress. NVIDIA's GPUs give it, and CUDA's scans rely on it. */
-    device->groups_can_wait = device->extensions && strstr(info->vendor, "NVIDIA") != NULL;
 }
 
 texfft_status tf_read_capabilities(tf_device *device, const texfft_context_desc *desc,

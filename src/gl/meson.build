@@ -19,6 +19,7 @@ library_sources += files(
   'texture.c',
   'transfer.c',
   'trial.c',
+  'tuner.c',
 )
 foreach name : ['cover.vert', 'stand_in.frag', 'storable.glsl']
   library_sources += embed.process(shader_dir / 'gl' / name)

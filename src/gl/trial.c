@@ -108,6 +108,9 @@ static texfft_status make_operands(const tf_device *device, const tf_problem *pr
         TF_TRY(make_operand(device, &problem->output, &problem->output, wide, &operands->output));
     if (tf_is_convolution(problem->kind))
         TF_TRY(make_operand(device, &problem->kernel, &problem->kernel, wide, &operands->kernel));
+    for (int i = 0; i < problem->epilogue.operands; i++)
+        TF_TRY(make_texture(device, &problem->output, &problem->output,
+                            &operands->epilogue.textures[i]));
     return tf_device_check(device, "making data to tune on");
 }
 
@@ -138,6 +141,7 @@ void tf_trial_destroy(const tf_gl *gl, const tf_problem *problem, tf_operands *o
     if (!problem->in_place)
         delete_operand(gl, &problem->output, operands->output);
     delete_operand(gl, &problem->kernel, operands->kernel);
+    gl->DeleteTextures(TF_EPILOGUE_OPERANDS, operands->epilogue.textures);
     *operands = (tf_operands){0};
 }
 
@@ -175,11 +179,13 @@ double tf_trial_time(const tf_gl *gl, void (*run)(void *user), void *user, doubl
 
 static void write_array_key(tf_text *key, const tf_array *array)
 {
-    tf_text_printf(key, "\n%d %d %d %zu %zu %zu %zu %zu", tf_is_texture(array), array->real,
-                   (int)array->format, array->batch, array->offset, array->distance,
-                   array->origin[0], array->origin[1]);
+    tf_text_printf(key, "\n%d %d %d %d %d %d %d %zu %zu %zu %zu %zu", (int)array->storage,
+                   array->real, (int)array->format, array->level, array->layer, (int)array->window,
+                   array->stand_in, array->batch, array->offset, array->distance, array->origin[0],
+                   array->origin[1]);
     for (int axis = 0; axis < TF_AXES; axis++)
-        tf_text_printf(key, " %zu %zu", array->extent[axis], array->stride[axis]);
+        tf_text_printf(key, " %zu %zu %d", array->extent[axis], array->stride[axis],
+                       array->centred[axis]);
 }
 
 /* Field by field, since the padding of a struct holds anything. The scale changes no choice. */
@@ -190,8 +196,9 @@ static tf_text choice_key(const tf_device *device, const char *kind, const tf_pr
     tf_text_printf(&key, "choice %s\n%d %d %zu %zu %zu %zu %zu\n", kind, device->extensions,
                    limits->gl_version, limits->texture_side, limits->storage_block_bytes,
                    limits->shared_bytes, limits->group_threads, limits->groups_per_axis);
-    tf_text_printf(&key, "%d %zu %d %d %d", (int)problem->kind, problem->batch,
-                   problem->double_precision, problem->in_place, problem->correlate);
+    tf_text_printf(&key, "%d %zu %d %d %d %d", (int)problem->kind, problem->batch,
+                   problem->epilogue.operands, problem->double_precision, problem->in_place,
+                   problem->correlate);
     for (int axis = 0; axis < TF_AXES; axis++)
         tf_text_printf(&key, " %zu %d", problem->size[axis], problem->skip[axis]);
     write_array_key(&key, &problem->input);

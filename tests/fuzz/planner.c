@@ -1,9 +1,9 @@
 /* Both engines plan any sound descriptor for any device, or refuse it as too large. No dispatch of
  * the compute engine reaches outside its buffers or passes a limit. No GPU is used. */
 #include "api/validate.h"
-#include "compute/kernel.h"
-#include "compute/relay.h"
-#include "compute/schedule.h"
+#include "compute/codegen/kernel.h"
+#include "compute/plan/radices.h"
+#include "compute/plan/search.h"
 #include "fragment/schedule.h"
 #include "fuzz.h"
 #include "math/integer.h"
@@ -58,7 +58,7 @@ static texfft_plan_desc draw_desc(reader *r)
         desc.skip[i] = below(r, 8) == 1;
     }
     desc.batch = below(r, 2) ? magnitude(r, 20) : 0;
-    desc.kind = (texfft_kind)below(r, TEXFFT_REAL_CONVOLUTION + 1);
+    desc.kind = (texfft_kind)below(r, TEXFFT_DST4 + 1);
     desc.precision = below(r, 4) == 1 ? TEXFFT_DOUBLE : TEXFFT_SINGLE;
     desc.flags = (unsigned)below(r, 4);
     desc.input = draw_layout(r, &desc);
@@ -79,88 +79,79 @@ static tf_target draw_target(reader *r)
     target.limits.groups_per_axis = below(r, 2) ? 65535 : INT32_MAX;
     target.alignment = (size_t)16 << below(r, 5);
     target.software = below(r, 2);
-    target.relays = !target.software && below(r, 2);
+    target.largest_radix = TF_LARGEST_RADIX >> below(r, 4);
+    target.texture_layers = 2048;
+    target.gpu = tf_default_gpu;
     return target;
-}
-
-static size_t home_bytes(const tf_problem *problem, const tf_route *route, tf_home home)
-{
-    const bool wide = problem->double_precision;
-    return home == TF_HOME_INPUT    ? tf_array_bytes(&problem->input, wide)
-           : home == TF_HOME_KERNEL ? tf_array_bytes(&problem->kernel, wide)
-           : home == TF_HOME_OUTPUT ? tf_array_bytes(&problem->output, wide)
-                                    : route->bytes[home];
 }
 
 static void check_kernel(const tf_pass *pass, const tf_slicing *slicing, const tf_target *target)
 {
     tf_text source = {0};
     tf_table table = {0};
-    REQUIRE(tf_write_kernel(pass, slicing, target, &source, &table) == TEXFFT_OK);
-    const char *cells = strstr(source.data, "#define CELLS ");
-    REQUIRE(cells);
-    const size_t cell =
-        tf_value_bytes(strstr(source.data, "#define CELL real"), pass->double_precision);
-    const size_t ticket = pass->relay.role == TF_RELAY_FIRST ? TF_TICKET_BYTES : 0;
-    REQUIRE(strtoul(cells + strlen("#define CELLS "), NULL, 10) * cell + ticket <=
+    REQUIRE(tf_write_kernel(pass, slicing, target, TF_PORTS, &source, &table) == TEXFFT_OK);
+    const char *cells = strstr(source.data, " cells[");
+    const size_t bytes = (cells ? strtoul(cells + strlen(" cells["), NULL, 10) : 0) *
+                         tf_value_bytes(pass->shape.turns > 1, pass->double_precision);
+    REQUIRE(bytes + tf_rader_heads(pass) * tf_value_bytes(false, pass->double_precision) <=
             target->limits.shared_bytes);
     tf_text_free(&source);
     free(table.value);
 }
 
-static void check_pass(const tf_planner *planner, const tf_pass *pass)
+static void check_pass(const tf_pass *pass, const tf_passes *passes, const tf_target *target)
 {
-    const texfft_limits *limits = &planner->target.limits;
+    const texfft_limits *limits = &target->limits;
     REQUIRE(pass->shape.lines > 0 && pass->shape.threads > 0);
-    REQUIRE(pass->shape.lines * pass->shape.threads <= limits->group_threads);
-    REQUIRE(tf_pass_lines(pass, pass->shape.lines) <= UINT32_MAX);
+    REQUIRE((size_t)pass->shape.threads <= limits->group_threads);
+    REQUIRE(tf_pass_lines(pass) <= UINT32_MAX);
     size_t bytes[TF_PORTS] = {0};
-    for (int port = 0; port < TF_PORTS; port++)
-        if (pass->port[port].points > 0 && !pass->port[port].view.texture)
-            bytes[port] = home_bytes(planner->problem, &planner->route, pass->port[port].view.home);
-    const size_t largest = tf_max(bytes[0], tf_max(bytes[1], bytes[2]));
-    if (largest / limits->storage_block_bytes > MOST_BLOCKS ||
-        tf_pass_lines(pass, 1) * pass->length / limits->storage_block_bytes > MOST_BLOCKS)
+    for (int port = 0; port < TF_PORTS; port++) {
+        const tf_view *view = &pass->port[port].view;
+        if (pass->port[port].used && !tf_is_texture(&view->array))
+            bytes[port] =
+                tf_multiply(tf_view_span(view), tf_view_bytes(view, pass->double_precision));
+        if (view->object == TF_SCRATCH_OBJECT || view->object == TF_SCRATCH_OBJECT + 1)
+            REQUIRE(bytes[port] <= passes->scratch_bytes[view->object - TF_SCRATCH_OBJECT]);
+    }
+    size_t points = tf_pass_lines(pass);
+    for (int d = 0; d < pass->dimensions; d++)
+        points = tf_multiply(points, pass->index[d].count);
+    if (tf_max(tf_max(bytes[0], points), tf_max(bytes[1], bytes[2])) / limits->storage_block_bytes >
+        MOST_BLOCKS)
         return;
 
     tf_slicing slicing;
-    REQUIRE(tf_slice_pass(pass, &planner->target, &slicing) == TEXFFT_OK);
+    const texfft_status status = tf_slice_pass(pass, target, &slicing);
+    REQUIRE(status == TEXFFT_OK || tf_max(bytes[0], tf_max(bytes[1], bytes[2])) / 4 > UINT32_MAX);
     for (const tf_dispatch *d = slicing.dispatch; d < slicing.dispatch + slicing.count; d++) {
         REQUIRE(d->groups >= 1 && d->groups <= limits->groups_per_axis);
         for (int port = 0; port < TF_PORTS; port++) {
-            REQUIRE(d->window[port].bytes <= limits->storage_block_bytes);
-            REQUIRE(d->window[port].start + d->window[port].bytes <= bytes[port]);
+            REQUIRE(d->range[port].bytes <= limits->storage_block_bytes);
+            REQUIRE(d->range[port].start + d->range[port].bytes <= bytes[port]);
         }
     }
-    tf_slicing both[2] = {slicing};
-    if (pass->relay.role == TF_RELAY_FIRST) {
-        REQUIRE(tf_slice_pass(pass + 1, &planner->target, &both[1]) == TEXFFT_OK);
-        for (int side = 0; side < 2; side++)
-            REQUIRE(both[side].count == 1 && both[side].dispatch->groups ==
-                                                 tf_relay_groups(pass + side) * pass->relay.blocks);
-    }
-    if (pass->relay.role != TF_RELAY_SECOND)
-        check_kernel(pass, both, &planner->target);
-    free(both[1].dispatch);
+    if (status == TEXFFT_OK)
+        check_kernel(pass, &slicing, target);
     free(slicing.dispatch);
 }
 
 static void plan_for_compute(reader *r, const tf_problem *problem, const tf_target *target)
 {
-    tf_planner *planner = NULL;
-    const texfft_status status = tf_planner_create(problem, target, &planner);
+    static tf_choice choices[3];
+    static tf_passes passes;
+    int count = 0;
+    const texfft_status status =
+        tf_rank_choices(problem, target, choices, 1 + (int)below(r, 3), &count);
     if (status != TEXFFT_OK) {
         const size_t values =
             problem->batch * problem->size[0] * problem->size[1] * problem->size[2];
         REQUIRE(status == TEXFFT_ERROR_UNSUPPORTED && values > 1 << 26);
         return;
     }
-    tf_choice choice = {.outline = (uint8_t)below(r, TF_MOST_OUTLINES)};
-    memset(choice.shape, (int)below(r, 8), sizeof choice.shape);
-    const tf_route *route = tf_planner_route(planner, &choice);
-    for (int i = 0; i < route->passes; i++)
-        check_pass(planner, &route->pass[i]);
-    free(planner);
+    REQUIRE(tf_choice_passes(problem, target, &choices[count - 1], &passes));
+    for (int i = 0; i < passes.count; i++)
+        check_pass(&passes.pass[i], &passes, target);
 }
 
 static void plan_for_fragment(const tf_problem *problem, const tf_target *target)
