@@ -33,9 +33,7 @@ static texfft_plan_desc describe_plan(const imaging_transform *transform)
 static texfft_status make_plan(const imaging *gpu, imaging_cached_plan *cached)
 {
     texfft_plan_desc desc = describe_plan(&cached->transform);
-    /* The compute engine has no layers or epilogues yet. */
-    desc.engine = cached->transform.store || cached->transform.layers ? TEXFFT_ENGINE_FRAGMENT
-                                                                      : gpu->desc.engine;
+    desc.engine = gpu->desc.engine;
     if (desc.engine == TEXFFT_ENGINE_FRAGMENT && desc.rank == 2 && !cached->transform.store &&
         tf_is_power_of_two(desc.size[0]) && tf_is_power_of_two(desc.size[1]))
         desc.schedule = gpu->desc.schedule;

@@ -38,8 +38,7 @@ static void run_strips(imaging *gpu, const imaging_sheet *sheet, texfft_plan_des
     desc.rank = 2;
     desc.norm = TEXFFT_NORM_NONE;
     desc.flags = TEXFFT_PLAN_IN_PLACE;
-    /* The compute engine has no cosine transforms yet. */
-    desc.engine = desc.kind >= TEXFFT_DCT1 ? TEXFFT_ENGINE_FRAGMENT : gpu->desc.engine;
+    desc.engine = gpu->desc.engine;
     texfft_plan *plan = NULL;
     if (imaging_ok(gpu))
         imaging_note(gpu, texfft_plan_create(gpu->context, &plan, &desc));
