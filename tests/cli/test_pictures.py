@@ -203,6 +203,17 @@ class Analysis(PictureTest):
         self.assertEqual(result.stdout.splitlines()[0], "0.0000 0.0000 a.npy")
         self.assertRegex(result.stderr, "noise.npy: .*weak")
 
+    def test_a_screen_goes_where_it_lies_or_everywhere(self):
+        y, x = np.mgrid[:192, :192]
+        dots = np.cos(0.9 * (x + y)) + np.cos(0.9 * (x - y)) + np.sin(0.05 * y) > 0
+        ink = np.where(x < 96, dots, np.random.default_rng(1).random(x.shape) < 0.1)
+        scan = np.where(ink, 30, 240).astype(np.uint8)
+        Image.fromarray(scan).save("page.png")
+        self.assertIn("a halftone screen", self.texfft("descreen page.png local.png").stderr)
+        np.testing.assert_array_equal(pixels("local.png")[:, 112:], scan[:, 112:])
+        self.texfft("descreen page.png all.png --everywhere")
+        self.assertLess(pixels("all.png")[:, 112:].std(), 0.8 * scan[:, 112:].std())
+
     def test_a_saved_recipe_repeats_descreening(self):
         clean = asset("camera.png")[::4, ::4]
         y, x = np.mgrid[:128, :128]

@@ -4,7 +4,7 @@ from scipy import ndimage
 from skimage import restoration
 
 from harness import Driver, asset, best_blur, blur, psnr, to_bytes, wave
-from patterns import SPOTS, dot_gain, halftone, jpeg, overprint
+from patterns import SPOTS, bayer, cosine, dot_gain, halftone, jpeg, overprint, page, ruled
 from test_convolve import GAUSSIAN, STREAK
 from test_register import Masked, crop
 from test_stripes import offsets, sky
@@ -66,9 +66,47 @@ def random_waves(truth, random):
     return (truth.T + waves.T).T
 
 
+def random_dither(truth, random):
+    return bayer(truth, random.choice([4, 8, 16]), random.choice([2, 2, 3, 4]))
+
+
+def random_bands(truth, random):
+    """Their frequency drifts by up to a third from the middle to a side."""
+    y, x = np.indices(truth.shape[:2]) / 180 - 1
+    f, angle = np.exp(random.uniform(np.log(0.04), np.log(0.25))), random.uniform(0, np.pi)
+    bend = random.uniform(-1, 1, 3) / 9
+    phase = x * np.cos(angle) + y * np.sin(angle) + np.dot(np.dstack([x * x, x * y, y * y]), bend)
+    bands = random.uniform(0.04, 0.1) * cosine(180 * f * phase).T
+    return (truth.T + bands * (2 * truth.T if random.random() < 0.5 else 1)).T
+
+
+def random_grid(truth, random):
+    lines = ruled(truth.shape[:2], random.uniform(12, 40), random.uniform(1, 2),
+                  random.choice([0, random.uniform(0, 90)]))
+    opacity = random.uniform(0.2, 1) * lines.T
+    return to_bytes(truth + (opacity * (random.integers(2) - truth.T)).T) / 255
+
+
+def pages(gpu):
+    random, gains, texts = np.random.default_rng(11), [], []
+    for truth in crops(random, 20):
+        top, left = random.integers(0, (300, 240))
+        scan, clean, written = page((600, 600), [(top, left, truth, random_print(truth, random))],
+                                    12, int(random.integers(12, 30)))
+        result, place = gpu.descreen(scan), np.s_[top:top + 300, left:left + 360]
+        best = max(psnr(blur(scan, sigma)[place], clean[place]) for sigma in np.arange(0.4, 4, 0.2))
+        gains.append(psnr(result[place], clean[place]) - best)
+        texts.append(min(psnr(result[written], clean[written]), 99))
+    print(f'20 random pages: median gain {np.median(gains):.1f} dB, least {min(gains):.1f} dB,',
+          f'{np.sum(np.array(gains) < 1)} under 1 dB; text: least {min(texts):.1f} dB,',
+          f'{np.sum(np.array(texts) < 40)} under 40 dB, {texts.count(99)} untouched')
+
+
 def sweeps(gpu):
     for name, count, wanted, degrade in (
             ('halftones', 60, 1, random_print), ('waves', 30, 15, random_waves),
+            ('dithers', 20, 0, random_dither), ('bands', 20, 10, random_bands),
+            ('grids', 20, 10, random_grid),
             ('clipped waves', 20, 15, lambda *both: to_bytes(random_waves(*both)) / 255)):
         random, gains = np.random.default_rng(7), []
         for truth in crops(random, count):
@@ -117,6 +155,6 @@ def registration(gpu):
 
 if __name__ == '__main__':
     driver = Driver()
-    for part in stripes, descreening, sweeps, distorted_tones, deconvolution, registration:
+    for part in stripes, descreening, sweeps, pages, distorted_tones, deconvolution, registration:
         part(driver)
     driver.close()

@@ -26,9 +26,9 @@ static void test_version_1_opens(void **state)
                                    .unclip = true,
                                    .despeckle = true,
                                    .pass_count = 3,
-                                   .passes = {{IMAGING_LOWPASS, 0.25, IMAGING_BUTTERWORTH, 4},
-                                              {IMAGING_HIGHPASS, 0.01, IMAGING_GAUSSIAN, 2},
-                                              {IMAGING_LOWPASS, 0.45, IMAGING_IDEAL, 2}},
+                                   .passes = {{IMAGING_LOWPASS, 0.25, IMAGING_BUTTERWORTH, 4, 0},
+                                              {IMAGING_HIGHPASS, 0.01, IMAGING_GAUSSIAN, 2, 0},
+                                              {IMAGING_LOWPASS, 0.45, IMAGING_IDEAL, 2, 0}},
                                    .stripes = {{true, 0.002, 0.03}, {true, 0.004, 0.05}},
                                    .notch_count = 2,
                                    .notches = notches,
@@ -103,6 +103,12 @@ static void test_mistakes_are_named(void **state)
         {"{'version': 1, 'edge': 'tile'}", "\"tile\" (expected mirror, clamp, zero or wrap)"},
         {"{'version': 1, 'destripe': 'both'}", "needs \"version\": 2"},
         {"{'version': 2, 'destripe': true}", "none, horizontal, vertical or both"},
+        {"{'version': 1, 'screens': []}", "needs \"version\": 2"},
+        {"{'version': 2, 'screens': [{'waves': []}]}", "screens[0]: \"waves\" must be a list"},
+        {"{'version': 2, 'screens': [{'waves': [[0, 0]]}]}", "period may be at most"},
+        {"{'version': 2, 'passes': [{'kind': 'lowpass', 'cutoff': 1, 'screen': 1}]}", "0 screens"},
+        {"{'version': 2, 'bands': [{'fx': 0.1, 'fy': 0, 'spread': 0.1}]}", "below its frequency"},
+        {"{'version': 2, 'lines': [{'fx': 0.1, 'fy': 0, 'width': 6}]}", "half their period"},
         {"{'version': 1, 'drop_mean': 1}", "true or false"},
         {"{'version': 1, 'notches': {}}", "must be a list"},
         {"{'version': 1, 'notches': [{'fx': 0, 'fy': 0}]}", "notches[0]: the key \"radius\""},
@@ -157,6 +163,49 @@ static void test_editing(void **state)
     imaging_recipe_free(&before);
 }
 
+static void test_screens_keep_their_own_filters(void **state)
+{
+    (void)state;
+    imaging_recipe page, recipe, part;
+    char *text;
+    assert_ok(parse(
+        &page,
+        "{\"version\": 2, \"despeckle\": true,"
+        "\"lines\": [{\"fx\": 0.05, \"fy\": 0, \"width\": 1.5}],"
+        "\"bands\": [{\"fx\": 0, \"fy\": 0.1, \"spread\": 0.02, \"proportional\": true}],"
+        "\"screens\": [{\"waves\": [[0.2, 0.2], [0.2, -0.2]], \"smoothing\": {\"level\": 0.1}}],"
+        "\"passes\": [{\"kind\": \"lowpass\", \"cutoff\": 0.3, \"screen\": 1}],"
+        "\"notches\": [{\"fx\": 0.2, \"fy\": 0.2, \"radius\": 0.02, \"screen\": 1},"
+        "{\"fx\": 0.1, \"fy\": 0, \"radius\": 0.01}]}"));
+    assert_ok(imaging_recipe_format(&page, &text));
+    assert_ok(parse(&recipe, text));
+    assert_true(imaging_recipe_equal(&recipe, &page));
+    recipe.notches[1].radius = 0.03;
+    assert_true(imaging_recipe_same_patterns(&recipe, &page));
+    recipe.notches[0].radius = 0.03;
+    assert_false(imaging_recipe_same_patterns(&recipe, &page));
+
+    /* Merging numbers the new screen after the old one. It is the coarser. */
+    page.patterns.screens[0].waves[0].fx = 0.1;
+    page.passes[0].cutoff = 0.25;
+    assert_ok(imaging_recipe_merge(&recipe, &page));
+    assert_ok(imaging_recipe_part(&part, &recipe, 2));
+    assert_true(part.notch_count == 1 && part.notches[0].radius == 0.02);
+    assert_true(part.smoothing.level == 0.1 && !part.despeckle &&
+                !imaging_recipe_has_patterns(&part));
+
+    imaging_recipe_everywhere(&recipe);
+    assert_ok(imaging_recipe_check(&recipe));
+    assert_true(recipe.pass_count == 1 && recipe.passes[0].cutoff == 0.25);
+    assert_true(recipe.notch_count == 4 && recipe.patterns.band_count == 2);
+    imaging_recipe_remove_patterns(&page);
+    assert_true(page.pass_count == 0 && page.notch_count == 1 && page.despeckle);
+    free(text);
+    imaging_recipe_free(&page);
+    imaging_recipe_free(&recipe);
+    imaging_recipe_free(&part);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +214,7 @@ int main(void)
         cmocka_unit_test(test_spelling_makes_no_difference),
         cmocka_unit_test(test_mistakes_are_named),
         cmocka_unit_test(test_editing),
+        cmocka_unit_test(test_screens_keep_their_own_filters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -134,6 +134,46 @@ static void test_an_edit_does_not_transform_again(void **state)
     imaging_session_destroy(session);
 }
 
+/* The left half is a print, and the right half paper with specks of ink. */
+static void test_a_screen_is_removed_only_where_it_lies(void **state)
+{
+    enum { SIDE = 192, AREA = SIDE * SIDE };
+    static uint8_t pixels[AREA], shown[AREA], wanted[AREA];
+    uint64_t seed = 1;
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            const double dots = cos(0.9 * (x + y)) + cos(0.9 * (x - y)) + sin(0.05 * y);
+            const bool ink = x < SIDE / 2 ? dots > 0 : support_random_below(&seed, 9) == 0;
+            pixels[y * SIDE + x] = ink ? 30 : 240;
+        }
+    const imaging_picture picture = {SIDE, SIDE, 1, IMAGING_UINT8, .data = pixels};
+    const imaging_picture result = {SIDE, SIDE, 1, IMAGING_UINT8, .data = wanted};
+    imaging *gpu;
+    imaging_session *session;
+    imaging_recipe recipe, direct;
+    assert_ok(imaging_create(&gpu, *state, NULL));
+    assert_ok(imaging_session_create(&session, *state, NULL, &picture, NULL));
+    assert_ok(imaging_session_descreen(session, 1, &recipe, NULL));
+    assert_ok(imaging_descreen(gpu, &picture, 1, &direct, NULL));
+    assert_int_equal(recipe.patterns.screen_count, 1);
+    assert_true(imaging_recipe_equal(&recipe, &direct));
+    for (int edit = 0; edit < 2; edit++) {
+        assert_ok(imaging_session_apply(session, &recipe));
+        read_texture(imaging_session_result(session), GL_RED, GL_UNSIGNED_BYTE, shown);
+        assert_ok(imaging_filter(gpu, &picture, &recipe, NULL, &result));
+        for (int i = 0; i < AREA; i++) {
+            assert_at_most(abs(shown[i] - wanted[i]), 1);
+            assert_true(i % SIDE < SIDE / 2 + 16 || shown[i] == pixels[i]);
+        }
+        assert_memory_not_equal(shown, pixels, AREA);
+        recipe.passes[0].cutoff /= 4;
+    }
+    imaging_recipe_free(&recipe);
+    imaging_recipe_free(&direct);
+    imaging_session_destroy(session);
+    imaging_destroy(gpu);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +182,7 @@ int main(void)
         cmocka_unit_test(test_spectrum_gain_and_probe),
         cmocka_unit_test(test_snapping_finds_a_peak_between_bins),
         cmocka_unit_test(test_an_edit_does_not_transform_again),
+        cmocka_unit_test(test_a_screen_is_removed_only_where_it_lies),
     };
     return cmocka_run_group_tests(tests, support_setup, support_teardown);
 }

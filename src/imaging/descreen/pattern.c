@@ -207,9 +207,11 @@ static texfft_status write_recipe(const imaging_amplitudes *spectrum, const imag
         /* All of a halftone's peaks follow the picture, even where its own spectrum hides that. */
         const double least =
             fmax(fmin(0.032 * screen, 0.064 * imaging_peak_frequency(peak)), fit ? 0 : 2.5 * bin);
-        /* A picture's border on the page is an edge like any other, though its piece has none. */
-        const double rim =
-            fitted ? 0 : 0.15 * screen * sqrt(peak->amplitude / peaks->peak[0].amplitude);
+        /* A picture's border on the page is an edge like any other, though its piece has none. A
+         * wide notch at a slow beat would make that edge ring. */
+        const double rim = fitted || imaging_peak_frequency(peak) < 0.85 * screen
+                               ? 0
+                               : 0.15 * screen * sqrt(peak->amplitude / peaks->peak[0].amplitude);
         const double radius =
             notch_widening * sqrt(strength) * fmax(peak->radius, fmax(least, rim));
         /* However strong, a notch stays clear of the picture's slowest waves. */

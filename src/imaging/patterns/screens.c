@@ -105,7 +105,7 @@ static imaging_plane close_holes(imaging *gpu, imaging_plane shares, imaging_pla
                                  double period, size_t inks)
 {
     /* The more waves, the more of anything they explain by chance. */
-    const double narrow = 0.2 + 0.05 * (double)inks, wide = 0.1 + 0.03 * (double)inks;
+    const double narrow = 0.16 + 0.04 * (double)inks, wide = 0.1 + 0.03 * (double)inks;
     const int small = (int)lround(small_hole * period), large = (int)lround(large_hole * period);
     const imaging_size padded = {shares.size.width + 2 * small, shares.size.height + 2 * small};
     imaging_plane plane = {0};
@@ -135,16 +135,16 @@ static imaging_plane score_cells(imaging *gpu, const imaging_texture *source,
     const imaging_point *pairs[IMAGING_MAX_SCREEN_WAVES][2];
     const size_t inks = pair_waves(screen, pairs);
     for (size_t i = 0; i < inks; i++) {
+        const bool lone = pairs[i][0] == pairs[i][1];
         const imaging_plane cells = measure_cells(gpu, blurs, side, pairs[i]);
         const imaging_plane narrow = imaging_blur(gpu, cells, narrow_window * period);
         const imaging_plane wide = imaging_blur(gpu, cells, wide_window * period);
-        imaging_replace(
-            gpu, &shares,
-            imaging_map(gpu, embedded_screen_share_glsl, TEXFFT_RG32F, cells.size,
-                        UNIFORMS(U_PLANE("total", shares), U_OPTION("MORE", i),
-                                 U_PLANE("narrow", narrow), U_PLANE("wide", wide),
-                                 U_PLANE("power", power),
-                                 U_FLOAT("scale", pairs[i][0] == pairs[i][1] ? 0.3 : 1))));
+        imaging_replace(gpu, &shares,
+                        imaging_map(gpu, embedded_screen_share_glsl, TEXFFT_RG32F, cells.size,
+                                    UNIFORMS(U_PLANE("total", shares), U_OPTION("MORE", i),
+                                             U_PLANE("narrow", narrow), U_PLANE("wide", wide),
+                                             U_PLANE("power", power),
+                                             U_VEC2("scale", lone ? 0.5 : 1, lone ? 0.3 : 1))));
         imaging_give(gpu, cells);
         imaging_give(gpu, narrow);
         imaging_give(gpu, wide);

@@ -26,6 +26,7 @@ Y, X = np.mgrid[:SIDE, :SIDE]
 FIGURES = {
     "descreen.png": {"Simulated halftone scan": "print.png", "Its spectrum": "print-spectrum.png",
                      "texfft descreen": "print-clean.png"},
+    "task-page.png": {"A simulated page with two screens": "page.png", "After": "page-clean.png"},
     "task-interference.jpg": {"Before": "hum.png", "After": "hum-clean.png"},
     "task-recipe.jpg": {"Before": "frames/1.png", "After": "cleaned/1.png"},
     "task-stripes.jpg": {"Before": "striped.png", "After": "unstriped.png"},
@@ -53,12 +54,14 @@ def save(path: str, picture: np.ndarray, noise: float = 0) -> None:
     Image.fromarray(np.round(255 * np.clip(picture, 0, 1)).astype(np.uint8)).save(path)
 
 
-def halftone(photograph: np.ndarray, period: float) -> np.ndarray:
-    """Prints with four inks at their usual angles on a finer grid, and scans the result."""
+def halftone(photograph: np.ndarray, period: float, black: float = 0.6) -> np.ndarray:
+    """Prints with four inks at their usual angles on a finer grid, and scans the result.
+
+    `black` is the part of the grey that the black ink takes over."""
     fine = 8
     inks = 1 - ndimage.zoom(photograph, (fine, fine, 1), order=1, mode="nearest", grid_mode=True)
-    black = 0.6 * inks.min(axis=2, keepdims=True)
-    inks = np.concatenate([(inks - black) / (1 - black), black], axis=2)
+    key = black * inks.min(axis=2, keepdims=True)
+    inks = np.concatenate([(inks - key) / np.maximum(1 - key, 1e-9), key], axis=2)
     y, x = np.indices(inks.shape[:2]) * (2 * np.pi / (fine * period))
     paper = np.empty_like(inks)
     for ink, angle in enumerate(np.radians([15, 75, 0, 45])):
@@ -87,6 +90,24 @@ def make_patterned(camera: np.ndarray, astronaut: np.ndarray, cat: np.ndarray) -
     save("frames/2.png", 0.2 + 0.6 * camera[-SIDE:, -SIDE:] + hum())
     save("striped.png", cat + 0.07 * RANDOM.standard_normal((len(cat), 1, 1)))
     save("noisy.png", cat, 0.12)
+
+
+def make_page(camera: np.ndarray, cat: np.ndarray) -> None:
+    """A magazine page: this project's own prose round two prints with different screens."""
+    prose = (ROOT / "docs" / "imaging.md").read_text().split("\n\n", 1)[1].split("##")[0]
+    words = (2 * re.sub(r"\]\(.*?\)|\[", "", prose)).split()
+    font = ImageFont.truetype(str(ROOT / "assets" / "fonts" / "inter-regular.otf"), 14)
+    sheet = Image.new("RGB", (480, 560), (244, 242, 236))
+    for top in range(12, 540, 19):
+        left, right = (14, 236) if top < 230 else (266, 466) if 340 < top else (14, 466)
+        line = words.pop(0)
+        while font.getlength(f"{line} {words[0]}") < right - left:
+            line += " " + words.pop(0)
+        ImageDraw.Draw(sheet).text((left, top), line, (25, 25, 25), font)
+    scan = np.asarray(sheet) / 255
+    scan[14:230, 250:466] = halftone(cat[30:246, 40:256], 3.4)
+    scan[362:546, 14:250] = halftone(np.dstack([camera[50:234, 130:366]] * 3), 5, black=1)
+    save("page.png", scan)
 
 
 def make_cells() -> None:
@@ -163,6 +184,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         make_patterned(camera, astronaut, cat[:, 70:390])
+        make_page(camera, cat[:, 70:390])
         make_cells()
         make_blurred(camera, cat[:, 70:390])
         make_signals()
