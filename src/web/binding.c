@@ -80,11 +80,6 @@ texfft_context *web_context_create(void)
     return context;
 }
 
-const char *web_context_renderer(const texfft_context *context)
-{
-    return texfft_context_device(context)->renderer;
-}
-
 texfft_plan_desc *web_desc_create(void)
 {
     return calloc(1, sizeof(texfft_plan_desc));

@@ -7,7 +7,6 @@
 #include <emscripten.h>
 
 EMSCRIPTEN_KEEPALIVE texfft_context *web_context_create(void);
-EMSCRIPTEN_KEEPALIVE const char *web_context_renderer(const texfft_context *context);
 
 /* Zeroed. The caller frees it. */
 EMSCRIPTEN_KEEPALIVE texfft_plan_desc *web_desc_create(void);

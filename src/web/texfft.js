@@ -151,7 +151,6 @@ class Texfft {
     this.context = withPlainUploads(runtime.gl, () => runtime.make('web_context_create'));
     this.gl = runtime.gl;
     this.version = runtime.text('texfft_version');
-    this.renderer = runtime.text('web_context_renderer', this.context);
   }
 
   /** Compiles a transform. The options are texfft_plan_desc's fields, in camel case. */
