@@ -45,6 +45,10 @@ complex $NAME_load(Place p, uvec4 ahead)
 #for OPERANDS
 layout(binding = $c) uniform $SAMPLER operand$c;
 #end
+#for KEEPS
+// The same image. Each store needs its own texel's load, and under this name waits for no other.
+layout($LAYOUT) restrict readonly uniform $TYPE kept_texture;
+#end
 #for EPILOGUE
 layout(location = $CONSTANTS) uniform vec4 constants;
 
@@ -67,7 +71,7 @@ void $NAME_store(Place p, uvec4 ahead, vec4 re, vec4 im)
 #for KEEPS
     uint used = min($BATCH - p.at.x, $SHARING) * $NUMBERS;
     if (used < $CHANNELS)
-        texel = mix(imageLoad($NAME_texture, place), texel, lessThan(uvec4(0u, 1u, 2u, 3u), uvec4(used)));
+        texel = mix(imageLoad(kept_texture, place), texel, lessThan(uvec4(0u, 1u, 2u, 3u), uvec4(used)));
 #end
     imageStore($NAME_texture, place, texel);
 }

@@ -29,7 +29,6 @@ tf_target tf_device_target(const tf_device *device)
 {
     tf_target target = {.limits = device->info.limits,
                         .alignment = device->storage_alignment,
-                        .texture_layers = device->info.es ? 0 : device->array_layers,
                         .largest_radix = device->info.software ? SOFTWARE_RADIX : TF_LARGEST_RADIX,
                         .software = device->info.software,
                         .gpu = tf_default_gpu};
@@ -90,7 +89,7 @@ static int propose(void *user, int heat, const void *holder, void *challengers)
         return -1;
     const tf_setting setting = tf_setting_of(c->problem, c->target, c->passes);
     tf_rated_shape shapes[FIELD];
-    const int count = tf_rank_shapes(&c->passes->pass[heat - 1], &setting, false, shapes, FIELD);
+    const int count = tf_rank_shapes(&c->passes->pass[heat - 1], &setting, shapes, FIELD);
     for (int i = 1; i < count; i++) {
         memcpy(&choices[i - 1], holder, sizeof *choices);
         choices[i - 1].shape[heat - 1] = shapes[i].shape;

@@ -12,6 +12,7 @@ library_sources += files(
   'codegen/template.c',
   'codegen/writer.c',
   'plan/cost.c',
+  'plan/instructions.c',
   'plan/outline.c',
   'plan/pass.c',
   'plan/phases.c',
@@ -20,6 +21,7 @@ library_sources += files(
   'plan/shape.c',
   'plan/slice.c',
   'plan/storage.c',
+  'plan/traffic.c',
   'plan/view.c',
 )
 foreach name : ['buffer', 'chirp', 'complex', 'cosine', 'pair', 'port', 'real', 'texture']

@@ -26,7 +26,7 @@ typedef struct ready_pass {
 struct tf_runner {
     tf_device *device;
     tf_scratch_claim scratch, staging;
-    GLuint texture, chirp[TF_AXES];
+    GLuint chirp[TF_AXES];
     unsigned state;
     int count;
     ready_pass ready[];
@@ -95,10 +95,7 @@ static texfft_status start_pass(tf_runner *runner, const tf_target *target, read
 static texfft_status prepare(tf_runner *runner, const tf_target *target, const tf_passes *passes)
 {
     /* Memory comes first: slicing data that cannot exist would take long. */
-    if (tf_is_texture(&passes->scratch[0].array))
-        TF_TRY(tf_texture_create_for(runner->device, &passes->scratch[0].array, &runner->texture));
-    else
-        memcpy(runner->scratch.bytes, passes->scratch_bytes, sizeof passes->scratch_bytes);
+    memcpy(runner->scratch.bytes, passes->scratch_bytes, sizeof passes->scratch_bytes);
     TF_TRY(tf_scratch_acquire(runner->device, &runner->scratch));
     /* The driver may compile all the kernels side by side. */
     for (int i = 0; i < passes->count; i++) {
@@ -160,7 +157,6 @@ void tf_runner_destroy(void *plan)
         free(ready->slicing.dispatch);
     }
     gl->DeleteBuffers(TF_AXES, runner->chirp);
-    gl->DeleteTextures(1, &runner->texture);
     tf_scratch_release(runner->device, &runner->scratch);
     tf_scratch_release(runner->device, &runner->staging);
     free(runner);
@@ -223,8 +219,7 @@ void tf_runner_run(void *plan, tf_operands operands)
     const tf_runner *runner = plan;
     const tf_gl *gl = &runner->device->gl;
     GLuint objects[TF_OBJECTS] = {operands.input, operands.kernel, operands.output,
-                                  runner->texture ? runner->texture
-                                                  : tf_scratch_buffer(runner->device, 0),
+                                  tf_scratch_buffer(runner->device, 0),
                                   tf_scratch_buffer(runner->device, 1)};
     memcpy(&objects[TF_CHIRP_OBJECT], runner->chirp, sizeof runner->chirp);
 

@@ -62,7 +62,7 @@ static void draw_choice(uint64_t *seed)
     for (int i = 0; i < bench.passes.count; i++) {
         tf_pass *pass = &bench.passes.pass[i];
         tf_rated_shape shapes[CANDIDATES];
-        const int count = tf_rank_shapes(pass, &setting, false, shapes, CANDIDATES);
+        const int count = tf_rank_shapes(pass, &setting, shapes, CANDIDATES);
         bench.choice.shape[i] = pass->shape =
             shapes[support_random_below(seed, (size_t)count)].shape;
         pass->shape.turns = 1 << support_random_below(seed, 4);
@@ -138,7 +138,7 @@ static void primes_in_registers(void **state)
 {
     (void)state;
     check_kind("19 batch=9", "19 = 19;");
-    check_kind("29 batch=9", "29 = 29;");
+    check_kind("29 batch=3000", "29 = 29;");
 }
 
 static void exchanges_in_turns(void **state)
@@ -170,7 +170,7 @@ static void scratch_storage(void **state)
 {
     (void)state;
     check_kind("r2c 12x256", "in strips");
-    check_kind("c2r 12x256 batch=2", "scratch texture");
+    check_kind("c2r 12x256 batch=2", "strips of 8 to output");
 }
 
 static size_t soak_count = 12;

@@ -113,7 +113,7 @@ static void the_candidates_for_tuning_differ(void **state)
 
     const tf_setting setting = tf_setting_of(&problem, &gpu, &passes);
     tf_rated_shape shapes[8];
-    assert_int_equal(tf_rank_shapes(passes.pass, &setting, false, shapes, 8), 8);
+    assert_int_equal(tf_rank_shapes(passes.pass, &setting, shapes, 8), 8);
     int lines = 0;
     for (int i = 0; i < 8; i++)
         lines |= shapes[i].shape.lines;
@@ -248,7 +248,6 @@ int main(void)
 {
     gpu = (tf_target){.limits = {46, 32768, INT32_MAX, 49152, 1024, INT32_MAX, {0}},
                       .alignment = 32,
-                      .texture_layers = 2048,
                       .largest_radix = TF_LARGEST_RADIX,
                       .gpu = tf_default_gpu};
     least = gpu;

@@ -80,7 +80,6 @@ static tf_target draw_target(reader *r)
     target.alignment = (size_t)16 << below(r, 5);
     target.software = below(r, 2);
     target.largest_radix = TF_LARGEST_RADIX >> below(r, 4);
-    target.texture_layers = 2048;
     target.gpu = tf_default_gpu;
     return target;
 }

@@ -1,7 +1,8 @@
 /* Each turn of an exchange is: write, barrier, read. A barrier also parts it from the turn before.
  *
- * The tile lies in shared memory in the order of the threads that read it. Padding between its
- * digits keeps the writers in different banks too, and is found by playing out their accesses. */
+ * The tile lies in shared memory in the order of one side's threads. Padding between its
+ * digits keeps the other side's in different banks too, and is found by playing out their accesses.
+ */
 #include "compute/codegen/exchange.h"
 
 #include "math/integer.h"
@@ -77,14 +78,15 @@ static size_t count_cycles(const layout *l, size_t banks)
     return cycles;
 }
 
-static void lay_out(layout *l)
+/* Orders the digits as one side's threads do, and pads them. Returns the cycles lost. */
+static size_t lay_out(layout *l, const tf_mapping *m)
 {
     tf_writer *w = l->w;
     const tf_pass *pass = w->pass;
-    for (int i = 0; i < l->side[1].digits; i++)
-        add_digit(l, l->side[1].order[i]);
+    for (int i = 0; i < m->digits; i++)
+        add_digit(l, m->order[i]);
     for (int d = 0; d < w->phases.digits; d++)
-        if (l->side[1].phase->digits & tf_bit(d))
+        if (m->phase->digits & tf_bit(d))
             add_digit(l, d);
 
     const size_t bytes = tf_value_bytes(pass->shape.turns > 1, pass->double_precision);
@@ -113,7 +115,7 @@ static void lay_out(layout *l)
             break;
         *best = best_padding;
     }
-    w->cells = tf_max(w->cells, set_strides(l));
+    return fewest;
 }
 
 static tf_sum look_up(tf_writer *w, const char *expression, size_t count)
@@ -230,7 +232,11 @@ void tf_write_exchange(tf_writer *w, int i)
     layout l = {.w = w,
                 .exchange = tf_exchange_after(w->pass, &w->phases, i),
                 .side = {w->mapping, tf_map_phase(w, i + 1)}};
-    lay_out(&l);
+    layout other = l;
+    const size_t lost = lay_out(&l, &l.side[1]);
+    if (lost > 0 && lay_out(&other, &other.side[0]) < lost)
+        l = other;
+    w->cells = tf_max(w->cells, set_strides(&l));
     const bool split = w->pass->shape.turns > 1;
     const size_t count = l.exchange.chunked == TF_REGROUPED_DIGIT
                              ? l.exchange.regrouped

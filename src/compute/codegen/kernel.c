@@ -266,8 +266,11 @@ static void write_main(tf_writer *w)
     }
     tf_text_printf(&w->code,
                    "\nvoid main()\n{\n    uint t = gl_LocalInvocationID.x;\n"
-                   "    uint first_line = %sgl_WorkGroupID.x * %du;\n",
-                   w->slicing->count > 1 ? "slice[0].x + " : "", shape->lines);
+                   "    uint first_line = %s%s * %du;\n",
+                   w->slicing->count > 1 ? "slice[0].x + " : "",
+                   w->pass->descending ? "(gl_NumWorkGroups.x - 1u - gl_WorkGroupID.x)"
+                                       : "gl_WorkGroupID.x",
+                   shape->lines);
     w->frequency = w->phases.phase[0].frequency;
     w->mapping = tf_map_phase(w, 0);
     tf_write_access(w, TF_INPUT_PORT);

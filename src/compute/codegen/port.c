@@ -100,7 +100,7 @@ static void set_texel_stores(definition *d)
     tf_set(keys, "CONSTANTS", "%d", TF_CONSTANTS_LOCATION);
     tf_set(keys, "VALUE", "%s", array->real ? "re" : "vec4(re.x, im.x, re.y, im.y)");
     tf_set_flag(keys, "KEEPS", keeps);
-    tf_set(keys, "ACCESS", "%s", keeps ? "" : "writeonly");
+    tf_set(keys, "ACCESS", "%s", keeps && !d->pass->in_place ? "restrict writeonly" : "writeonly");
     tf_set(keys, "BATCH", "%zuu", array->batch);
     tf_set(keys, "NUMBERS", "%zuu", numbers);
     tf_set(keys, "CHANNELS", "%zuu", channels);

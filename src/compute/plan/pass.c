@@ -48,8 +48,6 @@ static void describe_view(const tf_view *view, tf_text *text)
     tf_text_add(text, objects[view->object]);
     if (view->strip > 1)
         tf_text_printf(text, " in strips of %zu", view->strip);
-    else if (view->object >= TF_SCRATCH_OBJECT && tf_is_texture(&view->array))
-        tf_text_add(text, " texture");
 }
 
 void tf_pass_describe(const tf_pass *pass, tf_text *text)

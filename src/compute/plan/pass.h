@@ -89,6 +89,8 @@ typedef struct tf_pass {
     bool inverse_chirp, conjugate_kernel;
     tf_operation cosine; /* Where a port says so. */
     bool orthogonal, double_precision;
+    bool in_place;   /* It reads and writes one object. */
+    bool descending; /* Its groups take the lines from the last to the first. */
     double scale;
     tf_epilogue epilogue;
     tf_port port[TF_PORTS];

@@ -1,6 +1,7 @@
 /* Stockham's stages, with a convolution for a large prime before them and real unpacking after. */
 #include "compute/plan/phases.h"
 
+#include "compute/plan/radices.h"
 #include "math/integer.h"
 
 typedef struct builder {
@@ -29,8 +30,10 @@ static tf_digits add_digits(tf_phases *phases, int dimension, const tf_stages *r
     for (int s = 0; s < radices->count; s++) {
         const size_t radix = (size_t)radices->radix[s];
         added |= tf_bit(phases->digits);
-        phases->digit[phases->digits++] =
-            (tf_digit){dimension, radix, {length / earlier / radix, earlier}};
+        phases->digit[phases->digits++] = (tf_digit){dimension,
+                                                     radix,
+                                                     {length / earlier / radix, earlier},
+                                                     tf_butterfly_instructions((int)radix)};
         earlier *= radix;
     }
     return added;
@@ -48,13 +51,13 @@ static void name_digits(builder *b)
     const tf_shape *shape = &pass->shape;
     tf_phases *phases = b->phases;
     const size_t length = pass->index[0].count, prime = tf_max((size_t)shape->prime, 1);
-    phases->digit[TF_LINE_DIGIT] = (tf_digit){-1, (size_t)shape->lines, {1, 1}};
-    phases->digit[TF_LANE_DIGIT] = (tf_digit){-1, pass->lanes, {1, 1}};
-    phases->digit[TF_PRIME_DIGIT] = (tf_digit){0, prime, {length / prime, 1}};
-    phases->digit[TF_MIRROR_DIGIT] = (tf_digit){0, length / 2 + 1, {1, 1}};
-    phases->digit[TF_SIDE_DIGIT] = (tf_digit){0, 2, {0, 0}};
-    phases->digit[TF_WHOLE_DIGIT] = (tf_digit){0, length + (pass->packing == TF_HALVES), {1, 1}};
-    phases->digit[TF_REGROUPED_DIGIT] = (tf_digit){-1, 1, {0, 0}};
+    phases->digit[TF_LINE_DIGIT] = (tf_digit){-1, (size_t)shape->lines, {1, 1}, 0};
+    phases->digit[TF_LANE_DIGIT] = (tf_digit){-1, pass->lanes, {1, 1}, 0};
+    phases->digit[TF_PRIME_DIGIT] = (tf_digit){0, prime, {length / prime, 1}, 0};
+    phases->digit[TF_MIRROR_DIGIT] = (tf_digit){0, length / 2 + 1, {1, 1}, 0};
+    phases->digit[TF_SIDE_DIGIT] = (tf_digit){0, 2, {0, 0}, 0};
+    phases->digit[TF_WHOLE_DIGIT] = (tf_digit){0, length + (pass->packing == TF_HALVES), {1, 1}, 0};
+    phases->digit[TF_REGROUPED_DIGIT] = (tf_digit){-1, 1, {0, 0}, 0};
     phases->digits = TF_STAGE_DIGITS;
     b->digits = tf_bit(TF_LINE_DIGIT) | tf_bit(TF_LANE_DIGIT);
     for (int d = 0; d < pass->dimensions; d++) {
@@ -75,7 +78,7 @@ static tf_phase *current(const builder *b)
 static void start_phase(builder *b, tf_digits held)
 {
     b->phases->count += current(b)->digits != 0;
-    *current(b) = (tf_phase){b->digits, held, TF_OUTPUT_PORT, b->frequency};
+    *current(b) = (tf_phase){b->digits, held, TF_OUTPUT_PORT, b->frequency, 0, 0};
 }
 
 /* Sees to it that the threads hold these digits. */
@@ -240,6 +243,11 @@ void tf_find_phases(const tf_pass *pass, tf_phases *phases)
     phases->phase[0].port = TF_INPUT_PORT;
     phases->phase[0].frequency = pass->direction == TF_BACKWARD ? ~phases->inner : 0;
     phases->phase[0].held |= has_lanes(pass, TF_INPUT_PORT) ? tf_bit(TF_LANE_DIGIT) : 0;
+    for (tf_phase *phase = phases->phase; phase <= current(&b); phase++) {
+        phase->held_values = tf_digits_count(phases, phase->held);
+        phase->line_butterflies =
+            tf_digits_count(phases, phase->digits & ~phase->held & ~tf_bit(TF_LINE_DIGIT));
+    }
 }
 
 static size_t digit_distance(const tf_pass *pass, const tf_phases *phases, const tf_phase *phase,
@@ -337,21 +345,12 @@ size_t tf_shared_bytes(const tf_pass *pass, const tf_phases *phases)
            tf_rader_heads(pass) * tf_value_bytes(false, pass->double_precision);
 }
 
-size_t tf_tile_points(const tf_phases *phases)
-{
-    size_t points = 0;
-    for (int i = 0; i < phases->count; i++)
-        points = tf_max(points, tf_digits_count(phases, phases->phase[i].digits));
-    return points;
-}
-
 size_t tf_thread_values(const tf_pass *pass, const tf_phases *phases)
 {
+    const size_t lines = (size_t)pass->shape.lines, threads = (size_t)pass->shape.threads;
     size_t values = 0;
-    for (const tf_phase *phase = phases->phase; phase < phases->phase + phases->count; phase++) {
-        const size_t butterflies = tf_digits_count(phases, phase->digits & ~phase->held);
-        values = tf_max(values, tf_digits_count(phases, phase->held) *
-                                    tf_ceil_div(butterflies, (size_t)pass->shape.threads));
-    }
+    for (const tf_phase *phase = phases->phase; phase < phases->phase + phases->count; phase++)
+        values = tf_max(values,
+                        phase->held_values * tf_ceil_div(phase->line_butterflies * lines, threads));
     return values;
 }

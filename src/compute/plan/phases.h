@@ -33,6 +33,7 @@ typedef struct tf_digit {
     /* Its share of the dimension's index before its butterfly, and after. That of an inner digit is
      * its share of the convolution's index. */
     size_t weight[2];
+    double instructions; /* Of its butterfly. */
 } tf_digit;
 
 typedef enum tf_step_kind {
@@ -57,6 +58,7 @@ typedef struct tf_phase {
     tf_digits digits, held;
     tf_port_name port;   /* The next that is reached, which orders the threads, */
     tf_digits frequency; /* with these digits in frequency order. */
+    size_t held_values, line_butterflies;
 } tf_phase;
 
 typedef struct tf_phases {
@@ -93,6 +95,5 @@ size_t tf_rader_heads(const tf_pass *pass);
 /* The least that a group needs. */
 size_t tf_shared_bytes(const tf_pass *pass, const tf_phases *phases);
 
-/* The most points that a tile has in any phase, and the most values that a thread holds. */
-size_t tf_tile_points(const tf_phases *phases);
+/* The most values that a thread holds in any phase. */
 size_t tf_thread_values(const tf_pass *pass, const tf_phases *phases);

@@ -51,27 +51,16 @@ tf_setting tf_setting_of(const tf_problem *problem, const tf_target *target,
                          const tf_passes *passes)
 {
     const bool wide = problem->double_precision;
-    return (tf_setting){target, (problem->in_place ? 0 : array_bytes(&problem->input, wide)) +
-                                    array_bytes(&problem->kernel, wide) +
-                                    array_bytes(&problem->output, wide) + passes->scratch_bytes[0] +
-                                    passes->scratch_bytes[1]};
-}
-
-static bool make_passes(const tf_problem *problem, const tf_target *target,
-                        const tf_outline *outline, tf_passes *passes)
-{
-    if (!tf_outline_passes(problem, outline, passes))
-        return false;
-    const tf_array *scratch = &passes->scratch[0].array;
-    return !tf_is_texture(scratch) || (tf_max(tf_array_right(scratch), tf_array_bottom(scratch)) <=
-                                           target->limits.texture_side &&
-                                       tf_array_back(scratch) <= target->texture_layers);
+    return (tf_setting){
+        target, (double)((problem->in_place ? 0 : array_bytes(&problem->input, wide)) +
+                         array_bytes(&problem->kernel, wide) + array_bytes(&problem->output, wide) +
+                         passes->scratch_bytes[0] + passes->scratch_bytes[1])};
 }
 
 bool tf_choice_passes(const tf_problem *problem, const tf_target *target, const tf_choice *choice,
                       tf_passes *passes)
 {
-    if (!make_passes(problem, target, &choice->outline, passes))
+    if (!tf_outline_passes(problem, &choice->outline, passes))
         return false;
     for (int i = 0; i < passes->count; i++) {
         passes->pass[i].shape = choice->shape[i];
@@ -84,16 +73,25 @@ bool tf_choice_passes(const tf_problem *problem, const tf_target *target, const 
 /* Gives each of the outline's passes its best shape. Infinite if it cannot be under the ceiling. */
 static double rate(search *s, const tf_outline *outline, bool quick, double ceiling)
 {
-    if (!make_passes(s->problem, s->target, outline, &s->passes))
+    if (!tf_outline_passes(s->problem, outline, &s->passes))
         return INFINITY;
     const tf_setting setting = tf_setting_of(s->problem, s->target, &s->passes);
     /* Scratch memory loses a tie. */
     const double bias =
         1 + 0.01 * ((s->passes.scratch_bytes[0] > 0) + (s->passes.scratch_bytes[1] > 0));
+    /* No pass is faster than a dispatch and a copy. */
+    const tf_gpu *gpu = &s->target->gpu;
+    const double copy =
+        (double)tf_min(array_bytes(&s->problem->input, false),
+                       array_bytes(&s->problem->output, false)) *
+        2 /
+        (setting.footprint > 1.5 * gpu->cache_bytes ? gpu->memory_rate
+                                                    : gpu->sector_rate * TF_SECTOR_BYTES);
     double cost = 0;
     for (int i = 0; i < s->passes.count; i++) {
-        tf_rated_shape best;
-        if (cost > ceiling || !tf_rank_shapes(&s->passes.pass[i], &setting, quick, &best, 1))
+        const double later = (s->passes.count - 1 - i) * (gpu->dispatch_time + copy);
+        tf_rated_shape best = {.cost = (ceiling - cost) / bias - later};
+        if (best.cost < copy || !tf_best_shape(&s->passes.pass[i], &setting, quick, &best))
             return INFINITY;
         s->passes.pass[i].shape = best.shape;
         cost += bias * best.cost;
@@ -124,7 +122,7 @@ static void try_cuts(search *s)
 {
     tf_outline outline = s->outline;
     for (outline.scratch = TF_NO_SCRATCH; outline.scratch <= TF_SCRATCH_ROWS; outline.scratch++)
-        if (make_passes(s->problem, s->target, &outline, &s->passes)) {
+        if (tf_outline_passes(s->problem, &outline, &s->passes)) {
             keep(&s->cuts, &outline, rate(s, &outline, true, ceiling_of(&s->cuts)));
             return;
         }

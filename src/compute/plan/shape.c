@@ -5,9 +5,17 @@
 #include "compute/plan/radices.h"
 #include "math/integer.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { MOST_TILE_POINTS = 16384, MOST_LINES = 256, MOST_TURNS = 8, MOST_THREAD_VALUES = 72 };
+enum {
+    MOST_TILE_POINTS = 16384,
+    MOST_LINES = 256,
+    TURN_COUNTS = 4,
+    MOST_TURNS = 1 << (TURN_COUNTS - 1),
+    SMALL_TILE = 256,
+    MOST_THREAD_VALUES = 72
+};
 
 static const struct {
     int most;
@@ -20,6 +28,8 @@ typedef struct ranking {
     const tf_setting *setting;
     tf_rated_shape *ranked;
     int count, most;
+    double ceiling; /* It falls once the ranks are full. */
+    bool quick;
     tf_shape tried; /* The latest stages. */
 } ranking;
 
@@ -32,6 +42,12 @@ size_t tf_tile_capacity(const tf_target *target, bool double_precision)
     points = tf_min(points, 2 * target->limits.shared_bytes / number);
     /* A staging copy holds a tile, and some room to spare. */
     return tf_min(points, target->limits.storage_block_bytes / (4 * number));
+}
+
+static size_t warp_of(const tf_target *target)
+{
+    enum { SOFTWARE_LANES = 8 };
+    return target->software ? SOFTWARE_LANES : (size_t)target->gpu.warp;
 }
 
 static bool fits(const tf_pass *pass, const tf_phases *phases, const tf_target *target)
@@ -84,6 +100,8 @@ static void keep(ranking *r, double cost)
 {
     const tf_shape *shape = &r->pass.shape;
     int place = 0;
+    if (cost >= r->ceiling)
+        return;
     while (place < r->count && !is_like(&r->ranked[place].shape, shape))
         place++;
     if (place == r->count && r->count < r->most)
@@ -93,68 +111,97 @@ static void keep(ranking *r, double cost)
     for (; place > 0 && cost < r->ranked[place - 1].cost; place--)
         r->ranked[place] = r->ranked[place - 1];
     r->ranked[place] = (tf_rated_shape){*shape, cost};
+    r->ceiling = r->count == r->most ? r->ranked[r->most - 1].cost : r->ceiling;
 }
 
+/* What is known of a tile before its threads are. */
+typedef struct tile {
+    tf_phases phases;
+    tf_work work;
+    double memory_time;
+    size_t shared_bytes[TURN_COUNTS]; /* With 1, 2, 4 and 8 turns; filled in when first needed. */
+} tile;
+
 /* More turns need less shared memory, which leaves room for more groups. */
-static void try_turns(ranking *r, const tf_phases *phases, const tf_work *work)
+static void try_turns(ranking *r, tile *t)
 {
     enum { NEGLIGIBLE_BYTES = 2048 };
     const tf_target *target = r->setting->target;
     tf_shape *shape = &r->pass.shape;
-    for (shape->turns = 1; shape->turns <= MOST_TURNS; shape->turns *= 2) {
-        const size_t bytes = tf_shared_bytes(&r->pass, phases);
+    double cost = INFINITY;
+    for (int i = 0; i < TURN_COUNTS; i++) {
+        shape->turns = 1 << i;
+        const size_t bytes = t->shared_bytes[i] =
+            t->shared_bytes[i] ? t->shared_bytes[i] : tf_shared_bytes(&r->pass, &t->phases);
         if (bytes > target->limits.shared_bytes)
             continue;
         shape->shared_bytes = (int)tf_padded_shared_bytes(bytes, target);
-        keep(r, tf_pass_cost(&r->pass, phases, work, r->setting));
-        if (bytes <= NEGLIGIBLE_BYTES || target->software)
+        tf_count_instructions(&r->pass, &t->phases, warp_of(target), &t->work);
+        const double fewer = cost;
+        cost = target->software ? tf_software_time(&t->work)
+                                : tf_pass_time(&t->work, &target->gpu, t->memory_time);
+        keep(r, cost);
+        if (bytes <= NEGLIGIBLE_BYTES || target->software ||
+            (cost > fewer && bytes * 4 < (size_t)target->gpu.shared_bytes))
             break;
     }
 }
 
 /* Some phase should give every thread one butterfly, or two. */
-static void try_threads(ranking *r, const tf_phases *phases, const tf_work *work)
+static void try_threads(ranking *r, tile *t)
 {
     const tf_target *target = r->setting->target;
     size_t tried[2 * TF_MOST_PHASES], count = 0;
-    for (int i = 0; i < 2 * phases->count; i++) {
-        const tf_phase *phase = &phases->phase[i / 2];
-        const size_t butterflies = tf_digits_count(phases, phase->digits & ~phase->held);
+    for (int i = 0; i < 2 * t->phases.count; i++) {
+        const tf_phase *phase = &t->phases.phase[i / 2];
+        const size_t butterflies = phase->line_butterflies * (size_t)r->pass.shape.lines;
         const size_t rounds =
             tf_max(1 + (size_t)i % 2, tf_ceil_div(butterflies, target->limits.group_threads));
         size_t earlier = 0;
         tried[count] = tf_ceil_div(butterflies, rounds);
         while (tried[earlier] != tried[count])
             earlier++;
-        if (earlier < count || (phase->held >> TF_STAGE_DIGITS == 0 && r->pass.dimensions > 0))
+        if (earlier < count || (phase->held >> TF_STAGE_DIGITS == 0 && r->pass.dimensions > 0) ||
+            (phase->held & tf_bit(TF_SIDE_DIGIT)))
             continue;
         r->pass.shape.threads = (int)tried[count++];
-        if (fits(&r->pass, phases, target))
-            try_turns(r, phases, work);
+        if (fits(&r->pass, &t->phases, target))
+            try_turns(r, t);
     }
 }
 
-/* Returns a bit for each end of the pass that some tile did not reach contiguously. */
+/* Returns a bit for each end of the pass that even the widest tile does not reach contiguously. */
 static unsigned try_lines(ranking *r)
 {
+    const tf_target *target = r->setting->target;
     tf_pass *pass = &r->pass;
-    tf_phases phases;
+    tile t;
     pass->shape.lines = 1;
-    tf_find_phases(pass, &phases);
-    const size_t capacity = tf_tile_capacity(r->setting->target, pass->double_precision) / 4 * 5;
-    const size_t all_lines = tf_pass_lines(pass), points = tf_tile_points(&phases);
-    tf_work work;
-    tf_count_work(pass, &phases, &work);
-    for (size_t lines = 1; lines <= MOST_LINES && lines / 2 < all_lines; lines *= 2) {
-        if (lines > 1 && lines * points > capacity)
-            break;
-        phases.digit[TF_LINE_DIGIT].count = lines;
+    tf_find_phases(pass, &t.phases);
+    const size_t capacity = tf_tile_capacity(target, pass->double_precision) / 8 * 9;
+    const size_t all_lines = tf_pass_lines(pass);
+    size_t points = 0, lines = 1;
+    for (const tf_phase *phase = t.phases.phase; phase < t.phases.phase + t.phases.count; phase++)
+        points = tf_max(points, phase->held_values * phase->line_butterflies);
+    while (lines < MOST_LINES && lines < all_lines && 2 * lines * points <= capacity)
+        lines *= 2;
+    unsigned scattered = ~0U;
+    /* Fewer lines only make memory slower. */
+    for (t.memory_time = 0; lines > 0 && t.memory_time < r->ceiling; lines /= 2) {
+        t.phases.digit[TF_LINE_DIGIT].count = lines;
         pass->shape.lines = (int)lines;
-        tf_count_traffic(pass, &phases, r->setting, &work);
-        if (r->count < r->most || work.least < r->ranked[r->most - 1].cost)
-            try_threads(r, &phases, &work);
+        memset(t.shared_bytes, 0, sizeof t.shared_bytes);
+        tf_count_traffic(pass, &t.phases, warp_of(target), &t.work);
+        scattered = scattered == ~0U ? t.work.scattered : scattered;
+        t.memory_time =
+            target->software ? 0 : tf_memory_time(&t.work, &target->gpu, r->setting->footprint);
+        if (t.memory_time < r->ceiling)
+            try_threads(r, &t);
+        /* Nor do they help, once a tile is too small to fill a few warps. */
+        if (lines * points <= SMALL_TILE && r->count > 0 && !target->software)
+            break;
     }
-    return work.scattered;
+    return scattered == ~0U ? 0 : scattered;
 }
 
 static void try_stages(ranking *r, const tf_shape *stages)
@@ -254,10 +301,10 @@ static void try_butterflies(ranking *r, int most)
     }
 }
 
-int tf_rank_shapes(const tf_pass *pass, const tf_setting *setting, bool quick,
-                   tf_rated_shape *ranked, int most)
+static void search(ranking *r)
 {
-    ranking r = {.pass = *pass, .setting = setting, .ranked = ranked, .most = most};
+    const tf_pass *pass = &r->pass;
+    const tf_setting *setting = r->setting;
     const size_t largest = tf_max((size_t)setting->target->largest_radix, TF_LARGEST_RADIX_PRIME);
     size_t length = 1;
     for (int d = 0; d < pass->dimensions; d++)
@@ -267,13 +314,27 @@ int tf_rank_shapes(const tf_pass *pass, const tf_setting *setting, bool quick,
                             tf_rough_part(length, TF_LARGEST_RADIX_PRIME), length};
     for (int i = (int)TF_COUNT(radix_limits) - 1; i >= 0; i--) {
         const int radix = radix_limits[i].most;
-        if ((quick && !radix_limits[i].quick) || radix > setting->target->largest_radix)
+        if ((r->quick && (!radix_limits[i].quick || (radix < 8 && r->count > 0))) ||
+            radix > setting->target->largest_radix)
             continue;
         if (rough[0] == 1)
-            try_butterflies(&r, radix);
+            try_butterflies(r, radix);
         for (size_t j = 0; j < TF_COUNT(rough) && rough[1] > 1 && pass->dimensions == 1; j++)
             if (rough[j] > (j == 0 ? 1 : rough[j - 1]))
-                try_convolutions(&r, rough[j], radix);
+                try_convolutions(r, rough[j], radix);
     }
+}
+
+bool tf_best_shape(const tf_pass *pass, const tf_setting *setting, bool quick, tf_rated_shape *best)
+{
+    ranking r = {*pass, setting, best, .most = 1, .ceiling = best->cost, .quick = quick};
+    search(&r);
+    return r.count > 0;
+}
+
+int tf_rank_shapes(const tf_pass *pass, const tf_setting *setting, tf_rated_shape *ranked, int most)
+{
+    ranking r = {*pass, setting, ranked, .most = most, .ceiling = INFINITY};
+    search(&r);
     return r.count;
 }

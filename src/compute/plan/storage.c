@@ -59,20 +59,8 @@ static bool place_in(tf_passes *passes, const tf_view *view)
     return true;
 }
 
-static tf_view scratch_view(tf_object object, const size_t *extent, bool real, tf_scratch_kind kind)
-{
-    tf_view view = tf_view_of_scratch(object, extent, real,
-                                      kind == TF_SCRATCH_STRIPS && !real ? STRIP_COLUMNS : 1);
-    if (kind == TF_SCRATCH_TEXTURE) {
-        view.array.storage = TEXFFT_TEXTURE_ARRAY;
-        view.array.format = real ? TEXFFT_R32F : TEXFFT_RG32F;
-        view.array.per_texel = 1;
-    }
-    return view;
-}
-
 /* Each run of passes that work in place gets one array, in the two scratch objects by turns. */
-static bool place_in_scratch(const tf_problem *problem, tf_scratch_kind kind, tf_passes *passes)
+static void place_in_scratch(const tf_problem *problem, tf_scratch_kind kind, tf_passes *passes)
 {
     int runs = 0;
     for (int first = 1, end; first < passes->count; first = end, runs++) {
@@ -84,17 +72,15 @@ static bool place_in_scratch(const tf_problem *problem, tf_scratch_kind kind, tf
         } while (++end < passes->count && !moves_data(&passes->pass[end - 1]));
         const bool real = input_of(&passes->pass[first])->view.array.real;
         const int slot = runs % 2;
-        const tf_view view = passes->scratch[slot] =
-            scratch_view((tf_object)(TF_SCRATCH_OBJECT + slot), extent, real, kind);
-        const tf_view buffer = scratch_view(view.object, extent, real,
-                                            kind == TF_SCRATCH_TEXTURE ? TF_SCRATCH_ROWS : kind);
+        const tf_view view =
+            tf_view_of_scratch((tf_object)(TF_SCRATCH_OBJECT + slot), extent, real,
+                               kind == TF_SCRATCH_STRIPS && !real ? STRIP_COLUMNS : 1);
         passes->scratch_bytes[slot] = tf_max(
             passes->scratch_bytes[slot],
-            tf_multiply(tf_view_span(&buffer), tf_value_bytes(real, problem->double_precision)));
+            tf_multiply(tf_view_span(&view), tf_value_bytes(real, problem->double_precision)));
         for (int boundary = first; boundary < end; boundary++)
             place(passes, boundary, view);
     }
-    return kind != TF_SCRATCH_TEXTURE || (runs == 1 && !problem->double_precision);
 }
 
 /* A lone pass goes through scratch memory only to get clear of its own input. */
@@ -164,26 +150,23 @@ static void widen(const tf_pass *pass, tf_port *port)
     }
 }
 
-static bool is_safe(const tf_problem *problem, tf_pass *pass)
+static bool is_safe(tf_pass *pass)
 {
     const tf_view *in = &input_of(pass)->view, *out = &output_of(pass)->view;
-    if (in->object == out->object)
-        return !moves_data(pass);
-    return !problem->in_place || in->object > TF_OUTPUT_OBJECT || out->object > TF_OUTPUT_OBJECT ||
-           (!moves_data(pass) && tf_views_coincide(in, out));
+    return !pass->in_place ||
+           (!moves_data(pass) && (in->object == out->object || tf_views_coincide(in, out)));
 }
 
 bool tf_assign_storage(const tf_problem *problem, tf_scratch_kind scratch, tf_passes *passes)
 {
     const tf_view input = {.object = TF_INPUT_OBJECT, .array = problem->input};
     const tf_view output = {.object = TF_OUTPUT_OBJECT, .array = problem->output};
-    memset(passes->scratch, 0, sizeof passes->scratch);
     memset(passes->scratch_bytes, 0, sizeof passes->scratch_bytes);
     if (scratch != TF_NO_SCRATCH && passes->count == 1)
         copy_input_first(passes);
-    if (scratch != TF_NO_SCRATCH
-            ? !place_in_scratch(problem, scratch, passes)
-            : !place_in(passes, &output) && !(problem->in_place && place_in(passes, &input)))
+    if (scratch != TF_NO_SCRATCH)
+        place_in_scratch(problem, scratch, passes);
+    else if (!place_in(passes, &output) && !(problem->in_place && place_in(passes, &input)))
         return false;
     input_of(&passes->pass[0])->view = input;
     for (int axis = 0; axis < TF_AXES && input.array.window; axis++)
@@ -191,11 +174,16 @@ bool tf_assign_storage(const tf_problem *problem, tf_scratch_kind scratch, tf_pa
             (unsigned)(!problem->skip[axis] && input.array.extent[axis] > 1) << (axis + 1);
     output_of(&passes->pass[passes->count - 1])->view = output;
     for (tf_pass *pass = passes->pass; pass < passes->pass + passes->count; pass++) {
+        const tf_object in = input_of(pass)->view.object, out = output_of(pass)->view.object;
+        pass->in_place =
+            in == out || (problem->in_place && in <= TF_OUTPUT_OBJECT && out <= TF_OUTPUT_OBJECT);
+        /* What the pass before wrote last is still in the cache. */
+        pass->descending = (pass - passes->pass) % 2 != 0;
         add_lanes(pass);
         order_lines(pass);
         widen(pass, input_of(pass));
         widen(pass, output_of(pass));
-        if (!is_safe(problem, pass) || tf_pass_lines(pass) > INT32_MAX / 2)
+        if (!is_safe(pass) || tf_pass_lines(pass) > INT32_MAX / 2)
             return false;
     }
     return true;

@@ -11,13 +11,11 @@ typedef enum tf_scratch_kind {
     TF_NO_SCRATCH, /* In the caller's own array. */
     TF_SCRATCH_ROWS,
     TF_SCRATCH_STRIPS,
-    TF_SCRATCH_TEXTURE,
     TF_SCRATCH_KINDS,
 } tf_scratch_kind;
 
 typedef struct tf_passes {
     int count;
-    tf_view scratch[2];
     size_t scratch_bytes[2];
     tf_pass pass[TF_MOST_PASSES];
 } tf_passes;
