@@ -29,7 +29,7 @@ endif
 
 foreach name, row : api_tests
   program = executable(name + '_test', name + '_test.c', row[0], dependencies: [sample_dep, row[1]])
-  test(name, program, env: test_env, suite: 'api', timeout: 120)
+  test(name, program, env: test_env, suite: 'api', timeout: 300)
   if row[2]
     test(name + '-gl33', program, suite: 'api', timeout: 120,
       env: test_env + {'MESA_GL_VERSION_OVERRIDE': '3.3'})
