@@ -42,13 +42,9 @@ typedef struct __GLsync *GLsync; /* NOLINT(bugprone-reserved-identifier) */
     F(void, BufferData, (GLenum, GLsizeiptr, const void *, GLenum))                                \
     F(void, BufferSubData, (GLenum, GLintptr, GLsizeiptr, const void *))                           \
     F(GLenum, CheckFramebufferStatus, (GLenum))                                                    \
-    F(void, ClearBufferfv, (GLenum, GLint, const GLfloat *))                                       \
     F(void, ColorMask, (GLboolean, GLboolean, GLboolean, GLboolean))                               \
     F(void, CompileShader, (GLuint))                                                               \
     F(void, CopyBufferSubData, (GLenum, GLenum, GLintptr, GLintptr, GLsizeiptr))                   \
-    F(void, CopyTexSubImage2D, (GLenum, GLint, GLint, GLint, GLint, GLint, GLsizei, GLsizei))      \
-    F(void, CopyTexSubImage3D,                                                                     \
-      (GLenum, GLint, GLint, GLint, GLint, GLint, GLint, GLsizei, GLsizei))                        \
     F(GLuint, CreateProgram, (void))                                                               \
     F(GLuint, CreateShader, (GLenum))                                                              \
     F(void, DeleteBuffers, (GLsizei, const GLuint *))                                              \
@@ -77,10 +73,8 @@ typedef struct __GLsync *GLsync; /* NOLINT(bugprone-reserved-identifier) */
     F(void, GenSamplers, (GLsizei, GLuint *))                                                      \
     F(void, GenTextures, (GLsizei, GLuint *))                                                      \
     F(void, GenVertexArrays, (GLsizei, GLuint *))                                                  \
-    F(void, GenerateMipmap, (GLenum))                                                              \
     F(void, GetBooleanv, (GLenum, GLboolean *))                                                    \
     F(void, GetBufferParameteri64v, (GLenum, GLenum, GLint64 *))                                   \
-    F(void, GetBufferParameteriv, (GLenum, GLenum, GLint *))                                       \
     F(GLenum, GetError, (void))                                                                    \
     F(void, GetFloatv, (GLenum, GLfloat *))                                                        \
     F(void, GetFramebufferAttachmentParameteriv, (GLenum, GLenum, GLenum, GLint *))                \
@@ -104,7 +98,6 @@ typedef struct __GLsync *GLsync; /* NOLINT(bugprone-reserved-identifier) */
     F(GLboolean, IsTexture, (GLuint))                                                              \
     F(void, LinkProgram, (GLuint))                                                                 \
     F(void, PixelStorei, (GLenum, GLint))                                                          \
-    F(void, ReadBuffer, (GLenum))                                                                  \
     F(void, ReadPixels, (GLint, GLint, GLsizei, GLsizei, GLenum, GLenum, void *))                  \
     F(void, SamplerParameteri, (GLuint, GLenum, GLint))                                            \
     F(void, Scissor, (GLint, GLint, GLsizei, GLsizei))                                             \
@@ -123,9 +116,6 @@ typedef struct __GLsync *GLsync; /* NOLINT(bugprone-reserved-identifier) */
     F(void, Uniform1fv, (GLint, GLsizei, const GLfloat *))                                         \
     F(void, Uniform1i, (GLint, GLint))                                                             \
     F(void, Uniform1iv, (GLint, GLsizei, const GLint *))                                           \
-    F(void, Uniform1ui, (GLint, GLuint))                                                           \
-    F(void, Uniform1uiv, (GLint, GLsizei, const GLuint *))                                         \
-    F(void, Uniform2f, (GLint, GLfloat, GLfloat))                                                  \
     F(void, Uniform2fv, (GLint, GLsizei, const GLfloat *))                                         \
     F(void, Uniform2i, (GLint, GLint, GLint))                                                      \
     F(void, Uniform2iv, (GLint, GLsizei, const GLint *))                                           \
@@ -147,9 +137,6 @@ typedef struct __GLsync *GLsync; /* NOLINT(bugprone-reserved-identifier) */
     F(GLenum, ClientWaitSync, (GLsync, GLbitfield, GLuint64))                                      \
     F(void, ClipControl, (GLenum, GLenum))                                                         \
     F(void, ColorMaski, (GLuint, GLboolean, GLboolean, GLboolean, GLboolean))                      \
-    F(void, CopyImageSubData,                                                                      \
-      (GLuint, GLenum, GLint, GLint, GLint, GLint, GLuint, GLenum, GLint, GLint, GLint, GLint,     \
-       GLsizei, GLsizei, GLsizei))                                                                 \
     F(void, DispatchCompute, (GLuint, GLuint, GLuint))                                             \
     F(void, Enablei, (GLenum, GLuint))                                                             \
     F(void, GetBooleani_v, (GLenum, GLuint, GLboolean *))                                          \
