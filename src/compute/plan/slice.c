@@ -128,9 +128,10 @@ static bool fits(const slicer *s, const box *b, tf_dispatch *dispatch)
 {
     const interval lines = line_numbers(s->pass, b);
     const size_t groups = (lines.last - lines.first) / (size_t)s->pass->shape.lines + 1;
-    *dispatch = (tf_dispatch){.copies = TF_PORTS,
-                              .groups = (uint32_t)groups,
-                              .slice = {(uint32_t)lines.first, (uint32_t)lines.last + 1}};
+    *dispatch = (tf_dispatch){
+        .copies = TF_PORTS,
+        .groups = (uint32_t)groups,
+        .slice = {.first_line = (uint32_t)lines.first, .end_line = (uint32_t)lines.last + 1}};
     if (groups > s->target->limits.groups_per_axis || groups > s->staged_groups ||
         groups > TF_MOST_QUEUED_POINTS / s->slicing->group_points)
         return false;
