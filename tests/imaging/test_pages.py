@@ -63,6 +63,12 @@ class Screens(PageCase):
         self.assertLess(error[rim].std(), 1.3 * error[52:188, 92:248].std())
         self.assertClose(result[paper], truth[paper], 0.02)
 
+    def test_beats_between_inks_leave_no_ripples_along_the_border(self):
+        tint = np.full((160, 160, 3), (0.6, 0.4, 0.25))
+        scan = page((320, 320), [(80, 80, tint, overprint(tint, 3.4))])[0]
+        rows = self.gpu.descreen(scan)[84:236, 100:220].mean((1, 2))
+        self.assertLess(np.ptp(rows), 0.04)
+
     def test_a_small_picture_in_a_corner(self):
         self.descreen_page((448, 448), [printed(340, 344, MAN[:100, 50:150], 3.5, 45)])
 
@@ -105,7 +111,9 @@ class Screens(PageCase):
         local, result = self.gpu.descreen(scan), self.gpu.descreen(scan, everywhere=True)
         self.assertNotIn('screens', self.recipe())
         self.assertLess(psnr(result[written], truth[written]), 30)
-        self.assertClose(result[48:192, 128:272], local[48:192, 128:272], 1e-3)
+        inside = np.s_[48:192, 128:272]
+        self.assertGreater(psnr(result[inside], truth[inside]),
+                           psnr(local[inside], truth[inside]) - 0.5)
 
     def test_units_and_opacity_make_no_difference(self):
         scan = page((320, 320), [printed(24, 104, MAN, 5, 45)])[0]

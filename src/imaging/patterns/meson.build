@@ -13,6 +13,7 @@ foreach shader : [
   'band_tune.glsl',
   'band_weights.glsl',
   'blur.glsl',
+  'screen_add.glsl',
   'screen_blend.glsl',
   'screen_cells.glsl',
   'screen_close.glsl',

@@ -4,9 +4,11 @@
 #include "imaging/patterns/screens.h"
 
 #include "imaging/filter/filter.h"
+#include "imaging/filter/smoothing.h"
 #include "imaging/pass.h"
 #include "imaging/patterns/blur.h"
 
+#include "screen_add.glsl.h"
 #include "screen_blend.glsl.h"
 #include "screen_cells.glsl.h"
 #include "screen_close.glsl.h"
@@ -40,7 +42,7 @@ int imaging_screen_cell(const imaging_screen *screen)
 
 double imaging_screen_reach(const imaging_screen *screen)
 {
-    return (2.5 * wide_window + 2 * large_hole + 6) * imaging_screen_period(screen);
+    return (2.5 * wide_window + 2 * large_hole + 10) * imaging_screen_period(screen);
 }
 
 /* ---- Finding --------------------------------------------------------------------------------- */
@@ -105,7 +107,7 @@ static imaging_plane close_holes(imaging *gpu, imaging_plane shares, imaging_pla
                                  double period, size_t inks)
 {
     /* The more waves, the more of anything they explain by chance. */
-    const double narrow = 0.16 + 0.04 * (double)inks, wide = 0.1 + 0.03 * (double)inks;
+    const double narrow = 0.21 + 0.05 * (double)inks, wide = 0.1 + 0.03 * (double)inks;
     const int small = (int)lround(small_hole * period), large = (int)lround(large_hole * period);
     const imaging_size padded = {shares.size.width + 2 * small, shares.size.height + 2 * small};
     imaging_plane plane = {0};
@@ -176,16 +178,72 @@ imaging_plane imaging_screen_cover(imaging *gpu, const imaging_texture *source,
 
 /* ---- Filtering ------------------------------------------------------------------------------- */
 
-/* The whole picture through the passes, notches and smoothing of one screen. */
+/* These two return new textures, and give back their last operand. */
+
+static imaging_texture filter_by(imaging *gpu, const imaging_recipe *recipe, imaging_texture source)
+{
+    const imaging_texture filtered = imaging_floats_like(gpu, &source);
+    imaging_filter_into(gpu, &source, recipe, (imaging_plane){0}, &filtered);
+    imaging_give_texture(gpu, &source);
+    return filtered;
+}
+
+static imaging_filtered load_channel(imaging *gpu, void *source, int channel)
+{
+    return (imaging_filtered){.plane = imaging_load_plain(gpu, source, channel)};
+}
+
+static imaging_texture smooth_by(imaging *gpu, imaging_smoothing smoothing, imaging_texture source)
+{
+    const imaging_texture smooth = imaging_floats_like(gpu, &source);
+    imaging_each_channel_smoothed(gpu, &source, IMAGING_AVERAGES, smoothing, load_channel, &source,
+                                  &smooth);
+    imaging_give_texture(gpu, &source);
+    return smooth;
+}
+
+/* first + factor * second, with the first one's opacity. */
+static imaging_texture add(imaging *gpu, const imaging_texture *first, float factor,
+                           const imaging_texture *second)
+{
+    const imaging_texture sum = imaging_floats_like(gpu, first);
+    for (int layer = 0; layer < imaging_texture_layers(&sum); layer++) {
+        float factors[4];
+        for (int i = 0; i < 4; i++)
+            factors[i] = 4 * layer + i < imaging_texture_colours(first) ? factor : 0;
+        imaging_merge(gpu, embedded_screen_add_glsl, sum.layers[layer], -1,
+                      UNIFORMS(U_PLANE("first", first->layers[layer]),
+                               U_PLANE("second", second->layers[layer]),
+                               U_VEC4("factors", 1, factors)));
+    }
+    return sum;
+}
+
+/* The whole picture through one screen's filter. A notch rings at a hard edge, and the hardest is
+ * the picture's own border with the paper. So a first round makes a sketch that has only such
+ * edges, and the gains then act on what the sketch leaves. */
 static imaging_texture filter_for(imaging *gpu, const imaging_texture *source,
                                   const imaging_recipe *recipe, int number)
 {
-    const imaging_texture filtered = imaging_floats_like(gpu, source);
-    imaging_recipe part;
-    if (imaging_note(gpu, imaging_recipe_part(&part, recipe, number)))
-        imaging_filter_into(gpu, source, &part, (imaging_plane){0}, &filtered);
-    imaging_recipe_free(&part);
-    return filtered;
+    imaging_recipe gains;
+    imaging_note(gpu, imaging_recipe_part(&gains, recipe, number));
+    const imaging_smoothing fine = gains.smoothing;
+    const imaging_smoothing coarse = {4 * fine.level, 2 * imaging_smoothing_spacing(fine)};
+    gains.smoothing.level = 0;
+    imaging_texture result = imaging_floats_like(gpu, source);
+    imaging_filter_into(gpu, source, &gains, (imaging_plane){0}, &result);
+    if (fine.level > 0) {
+        const imaging_texture sketch = smooth_by(gpu, coarse, result);
+        imaging_texture rest = add(gpu, source, -1, &sketch);
+        rest.units = NULL;
+        rest = filter_by(gpu, &gains, rest);
+        result = add(gpu, &sketch, 1, &rest);
+        imaging_give_texture(gpu, &sketch);
+        imaging_give_texture(gpu, &rest);
+        result = smooth_by(gpu, fine, result);
+    }
+    imaging_recipe_free(&gains);
+    return result;
 }
 
 imaging_texture imaging_remove_screens(imaging *gpu, const imaging_texture *source,
