@@ -5,13 +5,12 @@ uniform vec4 opacity_weights; // With the option OPACITY.
 uniform ivec2 size;
 uniform int edge;
 uniform float outside; // What a zero edge holds.
-uniform bool fold; // Even pixels first, then odd ones backwards: see cosine.glsl.
 
 const int MIRROR = 0, CLAMP = 1, ZERO = 2, WRAP = 3;
 
 vec4 pixel(ivec2 p)
 {
-    p = fold ? min(2 * p, 2 * (size - p) - 1) : around(p, size, target_size);
+    p = around(p, size, target_size);
     ivec2 inside = clamp(p, ivec2(0), size - 1);
     if (inside != p) {
         if (edge == ZERO)

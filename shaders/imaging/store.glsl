@@ -1,7 +1,6 @@
-// A filtered channel as a picture holds it: cropped, unfolded, divided by opacity and rounded.
+// A filtered channel as a picture holds it: cropped, divided by opacity and rounded.
 uniform sampler2D plane;
 uniform sampler2D odd, offset, opacity; // With the options ODD, OFFSET and OPACITY.
-uniform bool folded;
 uniform float levels; // 255 or 65535, or zero for floats.
 
 // Below this, a colour would be the transform's rounding error, magnified.
@@ -9,11 +8,9 @@ const float LEAST_OPACITY = 1e-5;
 
 vec4 pixel(ivec2 p)
 {
-    ivec2 parity = p & 1;
-    ivec2 q = folded ? (p >> 1) + parity * (target_size - p) : p;
-    float value = fetch(plane, q).x;
+    float value = fetch(plane, p).x;
     if (ODD == 1)
-        value += (parity.x == parity.y ? -1.0 : 1.0) * fetch(odd, q).x;
+        value += (((p.x + p.y) & 1) == 0 ? -1.0 : 1.0) * fetch(odd, p).x;
     if (OFFSET == 1)
         value += fetch(offset, ivec2(0)).x;
     if (OPACITY == 1) {

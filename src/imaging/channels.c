@@ -166,8 +166,7 @@ imaging_plane imaging_load(imaging *gpu, const imaging_texture *source, int chan
                  U_PLANE("opacity", premultiply ? source->layers[colours / 4] : none),
                  U_VEC4("weights", 1, weights), U_OPTION("OPACITY", premultiply),
                  U_VEC4("opacity_weights", 1, opacity_weights), U_SIZE("size", source->size),
-                 U_INT("edge", placement.edge), U_FLOAT("outside", placement.outside),
-                 U_INT("fold", placement.fold)));
+                 U_INT("edge", placement.edge), U_FLOAT("outside", placement.outside)));
 }
 
 imaging_plane imaging_place(imaging *gpu, imaging_plane plane, imaging_placement placement)
@@ -184,9 +183,8 @@ static void store(imaging *gpu, imaging_filtered filtered, imaging_plane opacity
                   const imaging_texture *result, int channel)
 {
     imaging_merge(gpu, embedded_store_glsl, result->layers[channel / 4], channel % 4,
-                  UNIFORMS(U_PLANE("plane", filtered.plane), U_INT("folded", filtered.folded),
-                           U_PLANE("odd", filtered.odd), U_OPTION("ODD", filtered.odd.name),
-                           U_PLANE("offset", filtered.offset),
+                  UNIFORMS(U_PLANE("plane", filtered.plane), U_PLANE("odd", filtered.odd),
+                           U_OPTION("ODD", filtered.odd.name), U_PLANE("offset", filtered.offset),
                            U_OPTION("OFFSET", filtered.offset.name), U_PLANE("opacity", opacity),
                            U_OPTION("OPACITY", opacity.name),
                            U_FLOAT("levels", samples[result->sample].levels)));

@@ -54,7 +54,7 @@ typedef struct imaging_placement {
     imaging_size size; /* Of the plane. */
     imaging_edge edge;
     float outside; /* What a zero edge holds: see imaging_zero_level(). */
-    bool fold;     /* In the order that a cosine transform needs. */
+    bool cosines;  /* A mirrored edge is left to a cosine transform, and has no margin. */
 } imaging_placement;
 
 enum { IMAGING_LUMINANCE = -1 }; /* As a channel. */
@@ -80,8 +80,7 @@ imaging_plane imaging_place(imaging *gpu, imaging_plane plane, imaging_placement
 /* One channel's result. Only `plane` is needed, and it may be larger than the picture. */
 typedef struct imaging_filtered {
     imaging_plane plane;
-    bool folded;
-    imaging_plane odd;    /* The sine part of a folded result. */
+    imaging_plane odd;    /* The sine part of a mirrored picture's: see cosine_gain.glsl. */
     imaging_plane offset; /* One texel to add everywhere. */
 } imaging_filtered;
 

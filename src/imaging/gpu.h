@@ -162,6 +162,9 @@ float *imaging_read(imaging *gpu, imaging_plane plane);
 /* It stays in the cache until IMAGING_PLANS others have been asked for. Null after a failure. */
 texfft_plan *imaging_plan(imaging *gpu, imaging_transform transform);
 
+/* Whether a radix-2 schedule was asked for, and serves a plane of this size. */
+bool imaging_is_radix_2(const imaging *gpu, imaging_size size);
+
 /* Empties the cache, since a plan holds working memory. */
 void imaging_drop_plans(imaging *gpu);
 
@@ -169,8 +172,13 @@ imaging_plane imaging_forward(imaging *gpu, imaging_plane real);
 imaging_plane imaging_inverse(imaging *gpu, imaging_plane spectrum, imaging_size size);
 imaging_plane imaging_inverse_complex(imaging *gpu, imaging_plane spectrum);
 
-/* Makes the plans of the first two now, so that timing them leaves out the planning. */
-void imaging_plan_ahead(imaging *gpu, imaging_size size);
+/* The spectrum of an endlessly mirrored plane, which is real, and the way back. */
+imaging_plane imaging_forward_cosine(imaging *gpu, imaging_plane real);
+imaging_plane imaging_inverse_cosine(imaging *gpu, imaging_plane cosines);
+
+/* Plans a real plane's transform and its inverse now, so that timing them leaves out the planning.
+ */
+void imaging_plan_ahead(imaging *gpu, imaging_size size, bool cosines);
 
 /* Keeps both operands. `spectrum` is a kernel's, or with one channel a mask. */
 imaging_plane imaging_convolution(imaging *gpu, imaging_plane real, imaging_plane spectrum);

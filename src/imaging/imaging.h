@@ -45,8 +45,9 @@ texfft_engine imaging_engine(const imaging *gpu);
 const char *imaging_describe(imaging *gpu);
 
 /* Tunes one plan that these functions use, and gives its seconds before and after. The context's
- * cache keeps the choice. Filtering, descreening and spectra use the two real transforms, kernels
- * the real convolution at a size with their margin, and MRI the complex inverse. */
+ * cache keeps the choice. Filtering with a mirrored edge uses DCT2 and DCT3, descreening and
+ * spectra the two real transforms, kernels the real convolution at a size with their margin, and
+ * MRI the complex inverse. */
 texfft_status imaging_tune(imaging *gpu, texfft_kind kind, size_t width, size_t height,
                            double *before, double *after);
 

@@ -1,10 +1,12 @@
 imaging_sources = files(
   'channels.c',
+  'describe.c',
   'gaps.c',
   'gpu.c',
   'pass.c',
   'texels.c',
   'transform.c',
+  'tune.c',
   'values.c',
 )
 foreach shader : [

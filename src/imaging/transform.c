@@ -2,10 +2,8 @@
 #include "imaging/gpu.h"
 
 #include "api/epilogue.h"
-#include "gl/trial.h"
 #include "math/integer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static texfft_plan_desc describe_plan(const imaging_transform *transform)
@@ -16,6 +14,8 @@ static texfft_plan_desc describe_plan(const imaging_transform *transform)
     texfft_plan_desc desc = {.rank = rank,
                              .kind = transform->kind,
                              .flags = transform->flags,
+                             .norm = transform->kind == TEXFFT_DCT3 ? TEXFFT_NORM_FORWARD
+                                                                    : TEXFFT_NORM_BACKWARD,
                              .input = {.storage = storage},
                              .output = {.storage = storage}};
     for (int axis = 0; axis < rank; axis++) {
@@ -30,12 +30,21 @@ static texfft_plan_desc describe_plan(const imaging_transform *transform)
     return desc;
 }
 
+bool imaging_is_radix_2(const imaging *gpu, imaging_size size)
+{
+    const size_t width = (size_t)size.width, height = (size_t)size.height;
+    return gpu->desc.engine == TEXFFT_ENGINE_FRAGMENT &&
+           gpu->desc.schedule != TEXFFT_SCHEDULE_FAST && tf_is_power_of_two(width) &&
+           tf_is_power_of_two(height) &&
+           tf_max(width, height) <= gpu->device->info.limits.texture_side;
+}
+
 static texfft_status make_plan(const imaging *gpu, imaging_cached_plan *cached)
 {
     texfft_plan_desc desc = describe_plan(&cached->transform);
     desc.engine = gpu->desc.engine;
-    if (desc.engine == TEXFFT_ENGINE_FRAGMENT && desc.rank == 2 && !cached->transform.store &&
-        tf_is_power_of_two(desc.size[0]) && tf_is_power_of_two(desc.size[1]))
+    if (desc.rank == 2 && !cached->transform.store && desc.kind < TEXFFT_DCT1 &&
+        imaging_is_radix_2(gpu, cached->transform.size))
         desc.schedule = gpu->desc.schedule;
     for (int axis = 0; axis < 2 && desc.schedule == TEXFFT_SCHEDULE_CLASSIC; axis++) {
         const int stages = tf_log2_ceil(desc.size[axis]), wanted = gpu->desc.switch_stage[axis];
@@ -117,10 +126,21 @@ imaging_plane imaging_inverse_complex(imaging *gpu, imaging_plane spectrum)
                      imaging_take(gpu, TEXFFT_RG32F, spectrum.size));
 }
 
-void imaging_plan_ahead(imaging *gpu, imaging_size size)
+imaging_plane imaging_forward_cosine(imaging *gpu, imaging_plane real)
 {
-    find_plan(gpu, TEXFFT_REAL_TO_COMPLEX, 0, size);
-    find_plan(gpu, TEXFFT_COMPLEX_TO_REAL, 0, size);
+    return transform(gpu, TEXFFT_DCT2, real.size, real, imaging_take(gpu, TEXFFT_R32F, real.size));
+}
+
+imaging_plane imaging_inverse_cosine(imaging *gpu, imaging_plane cosines)
+{
+    return transform(gpu, TEXFFT_DCT3, cosines.size, cosines,
+                     imaging_take(gpu, TEXFFT_R32F, cosines.size));
+}
+
+void imaging_plan_ahead(imaging *gpu, imaging_size size, bool cosines)
+{
+    find_plan(gpu, cosines ? TEXFFT_DCT2 : TEXFFT_REAL_TO_COMPLEX, 0, size);
+    find_plan(gpu, cosines ? TEXFFT_DCT3 : TEXFFT_COMPLEX_TO_REAL, 0, size);
 }
 
 imaging_plane imaging_convolution(imaging *gpu, imaging_plane real, imaging_plane spectrum)
@@ -133,89 +153,4 @@ imaging_plane imaging_convolution(imaging *gpu, imaging_plane real, imaging_plan
                      texfft_convolve(plan, texfft_texture(real.name), texfft_texture(spectrum.name),
                                      texfft_texture(result.name)));
     return result;
-}
-
-/* ---- Tuning ---------------------------------------------------------------------------------- */
-
-typedef struct trial {
-    imaging *gpu;
-    imaging_cached_plan cached;
-    imaging_plane input, output, kernel;
-} trial;
-
-static imaging_plane take_zeros(imaging *gpu, bool real, imaging_size size)
-{
-    float *zeros = imaging_allocate(gpu, imaging_area(size), 2 * sizeof *zeros);
-    const imaging_plane plane =
-        imaging_take_filled(gpu, real ? TEXFFT_R32F : TEXFFT_RG32F, size, zeros);
-    free(zeros);
-    return plane;
-}
-
-static void run_trial(void *user)
-{
-    const trial *t = user;
-    const texfft_data input = texfft_texture(t->input.name),
-                      output = texfft_texture(t->output.name);
-    imaging_note(t->gpu, t->kernel.name ? texfft_convolve(t->cached.plan, input,
-                                                          texfft_texture(t->kernel.name), output)
-                                        : texfft_execute(t->cached.plan, input, output));
-}
-
-static double time_trial(const tf_gl *gl, trial *t, unsigned flags)
-{
-    t->cached.transform.flags = flags;
-    if (!imaging_ok(t->gpu) || !imaging_note(t->gpu, make_plan(t->gpu, &t->cached)))
-        return 0;
-    const double seconds = tf_trial_time(gl, run_trial, t, 0.1);
-    texfft_plan_destroy(t->cached.plan);
-    return seconds;
-}
-
-texfft_status imaging_tune(imaging *gpu, texfft_kind kind, size_t width, size_t height,
-                           double *before, double *after)
-{
-    const tf_gl *gl = &gpu->device->gl;
-    imaging_begin(gpu);
-    const imaging_size size = imaging_checked_size(gpu, width, height), half = imaging_half(size);
-    const bool forward = kind == TEXFFT_REAL_TO_COMPLEX, inverse = kind == TEXFFT_COMPLEX_TO_REAL;
-    const bool convolution = kind == TEXFFT_REAL_CONVOLUTION;
-    trial t = {gpu, .cached.transform = {.kind = kind, .size = size}};
-    t.input = take_zeros(gpu, forward || convolution, inverse ? half : size);
-    t.output = take_zeros(gpu, inverse || convolution, forward ? half : size);
-    if (convolution)
-        t.kernel = take_zeros(gpu, false, half);
-    *before = time_trial(gl, &t, 0);
-    *after = time_trial(gl, &t, TEXFFT_PLAN_TUNE);
-    const texfft_status status = imaging_end(gpu);
-    imaging_trim(gpu);
-    return status;
-}
-
-/* ---- Describing ------------------------------------------------------------------------------ */
-
-const char *imaging_describe(imaging *gpu)
-{
-    static const char *const kinds[] = {[TEXFFT_INVERSE] = "complex inverse",
-                                        [TEXFFT_REAL_TO_COMPLEX] = "real forward",
-                                        [TEXFFT_COMPLEX_TO_REAL] = "real inverse",
-                                        [TEXFFT_REAL_CONVOLUTION] = "real convolution"};
-    tf_text *text = &gpu->description;
-    tf_text_free(text);
-    uint64_t latest = 0;
-    for (size_t i = 0; i < IMAGING_PLANS; i++)
-        latest = gpu->plans[i].last_job > latest ? gpu->plans[i].last_job : latest;
-    for (imaging_cached_plan *cached = gpu->plans; cached < gpu->plans + IMAGING_PLANS; cached++) {
-        if (!cached->plan || cached->last_job != latest)
-            continue;
-        const char *passes = texfft_plan_describe(cached->plan)->description;
-        const bool ended = *passes == 0 || passes[strlen(passes) - 1] == '\n';
-        const imaging_transform *transform = &cached->transform;
-        tf_text_printf(text, "%s, %dx%d", kinds[transform->kind], transform->size.width,
-                       transform->size.height);
-        if (transform->layers)
-            tf_text_printf(text, "x%d", transform->layers);
-        tf_text_printf(text, ":\n%s%s", passes, ended ? "" : "\n");
-    }
-    return text->data && !text->failed ? text->data : "";
 }

@@ -92,11 +92,11 @@ class Devices(CommandTest):
     def test_tune_reports_and_remembers(self):
         cache = {"XDG_CACHE_HOME": os.path.abspath("cache")}
         rows = self.texfft("tune 2x1 --engine compute", env=cache).stdout.splitlines()[1:]
-        self.assertEqual(len(rows), 11)
+        self.assertEqual(len(rows), 13)
         for row in rows:
             self.assertRegex(row, r"^2x1 +[a-z -]+ compute +\d+\.\d +\d+\.\d$")
         again = self.texfft("tune 2x1 --engine compute --only pictures", env=cache)
-        self.assertEqual(again.stdout.count("2x1"), 4)
+        self.assertEqual(again.stdout.count("2x1"), 6)
         records = self.files("cache/texfft").values()
         self.assertEqual(sum(b"choice compute tuned" in record for record in records), len(rows))
 

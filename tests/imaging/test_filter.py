@@ -213,7 +213,7 @@ class Pixels(Case):
 
     def test_refusals_leave_it_usable(self):
         with self.assertRaisesRegex(Refused, '70000 by 1 pixels'):
-            self.gpu.filter(np.zeros((1, 70000)), LOWPASS)
+            self.gpu.call('spectrum', np.zeros((1, 70000)))
         with self.assertRaisesRegex(Refused, '300 channels'):
             self.gpu.filter(np.zeros((2, 2, 300)), LOWPASS)
         with self.assertRaisesRegex(Refused, 'the result must have 30 by 21'):

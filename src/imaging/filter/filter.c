@@ -10,11 +10,10 @@
 #include "imaging/patterns/patterns.h"
 #include "imaging/tiles/tiles.h"
 
-#include "cosine.glsl.h"
+#include "cosine_gain.glsl.h"
 #include "gain.glsl.h"
 #include "mean.glsl.h"
 #include "multiply.glsl.h"
-#include "uncosine.glsl.h"
 
 enum { HALF_SPECTRUM, COSINES, CENTRED }; /* As in gain.glsl. */
 
@@ -35,11 +34,15 @@ size_t imaging_filter_length(size_t length, imaging_edge edge)
 
 imaging_placement imaging_filter_placement(imaging *gpu, imaging_size size, imaging_edge edge)
 {
+    /* A radix-2 schedule has no cosine transform, so it gets the picture and its reflections. */
+    const imaging_size doubled = {2 * size.width, 2 * size.height};
+    if (edge == IMAGING_EDGE_MIRROR && imaging_is_radix_2(gpu, doubled))
+        return (imaging_placement){.size = doubled, .edge = edge};
     return (imaging_placement){
         .size = imaging_checked_size(gpu, imaging_filter_length((size_t)size.width, edge),
                                      imaging_filter_length((size_t)size.height, edge)),
         .edge = edge,
-        .fold = edge == IMAGING_EDGE_MIRROR};
+        .cosines = edge == IMAGING_EDGE_MIRROR};
 }
 
 /* ---- The gain -------------------------------------------------------------------------------- */
@@ -112,7 +115,7 @@ static imaging_gain evaluate(imaging *gpu, const imaging_recipe *recipe, imaging
 imaging_gain imaging_gain_part(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
                                imaging_placement placement, const int origin[2], imaging_size part)
 {
-    return evaluate(gpu, recipe, mask, placement.fold ? COSINES : HALF_SPECTRUM, placement.size,
+    return evaluate(gpu, recipe, mask, placement.cosines ? COSINES : HALF_SPECTRUM, placement.size,
                     origin, part);
 }
 
@@ -120,7 +123,7 @@ imaging_gain imaging_gain_create(imaging *gpu, const imaging_recipe *recipe, ima
                                  imaging_placement placement)
 {
     return imaging_gain_part(gpu, recipe, mask, placement, (int[2]){0},
-                             placement.fold ? placement.size : imaging_half(placement.size));
+                             placement.cosines ? placement.size : imaging_half(placement.size));
 }
 
 imaging_plane imaging_gain_picture(imaging *gpu, const imaging_recipe *recipe, imaging_plane mask,
@@ -135,14 +138,13 @@ imaging_plane imaging_gain_picture(imaging *gpu, const imaging_recipe *recipe, i
 static imaging_transformed prepare(imaging *gpu, const imaging_texture *source, int channel,
                                    const imaging_repair *repair, imaging_placement placement)
 {
-    if (!imaging_repair_needed(repair) && !has_margin(placement.edge))
-        return (imaging_transformed){.plane = imaging_load(gpu, source, channel, placement)};
-    placement.outside = (float)imaging_zero_level(source, channel);
     imaging_transformed result = {.plane = imaging_load_plain(gpu, source, channel)};
     result.plane = imaging_repair_plane(gpu, repair, result.plane);
+    placement.outside = (float)imaging_zero_level(source, channel);
     if (has_margin(placement.edge))
         result.sum = imaging_sum(gpu, result.plane);
-    result.plane = imaging_place(gpu, result.plane, placement);
+    if (!imaging_same_size(placement.size, source->size))
+        result.plane = imaging_place(gpu, result.plane, placement);
     return result;
 }
 
@@ -151,12 +153,8 @@ imaging_transformed imaging_filter_forward(imaging *gpu, const imaging_texture *
                                            imaging_placement placement)
 {
     imaging_transformed result = prepare(gpu, source, channel, repair, placement);
-    const imaging_plane spectrum = result.plane = imaging_forward(gpu, result.plane);
-    if (placement.fold) {
-        result.plane = imaging_map(gpu, embedded_cosine_glsl, TEXFFT_R32F, placement.size,
-                                   UNIFORMS(U_PLANE("spectrum", spectrum)));
-        imaging_give(gpu, spectrum);
-    }
+    result.plane = placement.cosines ? imaging_forward_cosine(gpu, result.plane)
+                                     : imaging_forward(gpu, result.plane);
     return result;
 }
 
@@ -174,20 +172,18 @@ static imaging_plane mean_offset(imaging *gpu, imaging_plane sum, const imaging_
 static imaging_plane inverse_cosines(imaging *gpu, imaging_plane cosines, imaging_plane gain,
                                      bool odd)
 {
-    const imaging_plane spectrum =
-        imaging_map(gpu, embedded_uncosine_glsl, TEXFFT_RG32F, imaging_half(cosines.size),
-                    UNIFORMS(U_PLANE("cosines", cosines), U_PLANE("gain", gain),
-                             U_SIZE("size", cosines.size), U_INT("odd", odd)));
-    return imaging_inverse(gpu, spectrum, cosines.size);
+    return imaging_inverse_cosine(
+        gpu, imaging_map(
+                 gpu, embedded_cosine_gain_glsl, TEXFFT_R32F, cosines.size,
+                 UNIFORMS(U_PLANE("cosines", cosines), U_PLANE("gain", gain), U_INT("odd", odd))));
 }
 
 imaging_filtered imaging_filter_inverse(imaging *gpu, imaging_transformed transformed,
                                         const imaging_gain *gain, imaging_placement placement,
                                         imaging_size size)
 {
-    imaging_filtered result = {.folded = placement.fold,
-                               .offset = mean_offset(gpu, transformed.sum, gain, size)};
-    if (placement.fold) {
+    imaging_filtered result = {.offset = mean_offset(gpu, transformed.sum, gain, size)};
+    if (placement.cosines) {
         result.plane = inverse_cosines(gpu, transformed.plane, gain->plane, false);
         if (gain->oriented)
             result.odd = inverse_cosines(gpu, transformed.plane, gain->plane, true);
@@ -214,7 +210,7 @@ static imaging_filtered filter_channel(imaging *gpu, void *user, int channel)
     const filtering *job = user;
     imaging_transformed input;
     imaging_filtered result = {0};
-    if (job->placement.fold) {
+    if (job->placement.cosines) {
         input = imaging_filter_forward(gpu, job->source, channel, &job->repair, job->placement);
         result = imaging_filter_inverse(gpu, input, &job->gain, job->placement, job->source->size);
     } else {

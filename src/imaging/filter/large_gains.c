@@ -131,7 +131,7 @@ static void multiply(filtering *job)
     const size_t width = tf_min(columns, side);
     const size_t height = tf_min(tf_min(sheet->height, side), tf_ceil_div(GAIN_SAMPLES, width));
     const imaging_placement placement = {.size = {(int)sheet->width, (int)sheet->height},
-                                         .fold = !sheet->spectrum};
+                                         .cosines = !sheet->spectrum};
     if (job->sines.values)
         memset(job->sines.values, 0, sheet->rows * sheet->stride * sizeof(float));
     for (job->y = 0; job->y < sheet->height && imaging_ok(gpu); job->y += height)

@@ -13,7 +13,7 @@ imaging_sources += files(
   'waves.c',
 )
 foreach shader : [
-  'cosine.glsl',
+  'cosine_gain.glsl',
   'despeckle.glsl',
   'flatness.glsl',
   'gain.glsl',
@@ -21,7 +21,6 @@ foreach shader : [
   'multiply.glsl',
   'smooth.glsl',
   'unclip.glsl',
-  'uncosine.glsl',
   'wave_project.glsl',
   'wave_pull.glsl',
   'wave_slope.glsl',

@@ -11,11 +11,6 @@ typedef struct imaging_repair {
 
 imaging_repair imaging_repair_create(imaging *gpu, const imaging_recipe *recipe, imaging_size size);
 
-static inline bool imaging_repair_needed(const imaging_repair *repair)
-{
-    return repair->fit.waves.name || repair->despeckle;
-}
-
 /* Whether two checked recipes repair alike. */
 bool imaging_same_repair(const imaging_recipe *a, const imaging_recipe *b);
 

@@ -159,7 +159,7 @@ static void forward(imaging_session *session, const imaging_recipe *recipe,
     imaging_trim(gpu);
     const imaging_repair repair = imaging_repair_create(gpu, rest, source->size);
     session->placement = imaging_filter_placement(gpu, source->size, recipe->edge);
-    imaging_plan_ahead(gpu, session->placement.size);
+    imaging_plan_ahead(gpu, session->placement.size, session->placement.cosines);
     stamp(session, FORWARD_START);
     for (int i = 0; i < source->channels && i < (source->alpha ? KEPT : SHOWN); i++) {
         const imaging_transformed channel = imaging_filter_forward(

@@ -20,6 +20,8 @@ static const struct problem {
     texfft_kind kind;
     unsigned flags;
 } problems[] = {
+    {PICTURES, "cosine forward", TEXFFT_DCT2, 0},
+    {PICTURES, "cosine inverse", TEXFFT_DCT3, 0},
     {PICTURES, "picture forward", TEXFFT_REAL_TO_COMPLEX, 0},
     {PICTURES, "picture inverse", TEXFFT_COMPLEX_TO_REAL, 0},
     {PICTURES, "picture convolution", TEXFFT_REAL_CONVOLUTION, 0},
