@@ -17,7 +17,7 @@ import scipy.fft
 import texfft
 
 # A software renderer compiles a shader for each length and kind in double precision.
-SLOW = r"TestFFT1D::test_identity$"
+SLOW = r"TestFFT1D::test_identity$|_pocketfft/"
 
 # These tests allow next to no error where the exact result is zero. They pass here if the values
 # that they compare differ by no more than this, relative to the largest one.
