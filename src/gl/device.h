@@ -33,7 +33,7 @@ typedef struct tf_device {
     bool texture_queries; /* GetTexLevelParameteriv exists. */
     bool timers;          /* QueryCounter and GetQueryObjectui64v exist. */
     bool program_binaries;
-    bool restores_state;  /* False under TEXFFT_CONTEXT_NO_STATE_RESTORE. */
+    bool restores_state; /* False under TEXFFT_CONTEXT_NO_STATE_RESTORE. */
     tf_driver driver;
     GLuint nearest_sampler; /* Makes any texture complete for texelFetch. */
     GLuint empty_vertex_array;

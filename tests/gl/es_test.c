@@ -9,8 +9,8 @@
 
 static int setup(void **state)
 {
-    return texfft_context_create_headless((texfft_context **)state,
-                                          &(texfft_context_desc){.flags = TEXFFT_CONTEXT_ES});
+    const texfft_context_desc desc = {.flags = TEXFFT_CONTEXT_ES};
+    return texfft_context_create_headless((texfft_context **)state, &desc) != TEXFFT_OK;
 }
 
 static int teardown(void **state)
@@ -31,7 +31,8 @@ static void what_es_lacks_is_refused_by_name(void **state)
     assert_refused(texfft_plan_create(old, &plan, &desc), TEXFFT_ERROR_UNSUPPORTED,
                    "needs OpenGL ES 3.1, but this device has 3.0");
     tf_context_device(old)->norm16 = false;
-    desc = (texfft_plan_desc){.rank = 1, .size = {8}, .input = {TEXFFT_TEXTURE, TEXFFT_RG16}};
+    desc = (texfft_plan_desc){
+        .rank = 1, .size = {8}, .input = {TEXFFT_TEXTURE, .format = TEXFFT_RG16}};
     assert_refused(texfft_plan_create(old, &plan, &desc), TEXFFT_ERROR_UNSUPPORTED,
                    "EXT_texture_norm16");
     texfft_context_destroy(old);
