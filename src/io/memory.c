@@ -6,7 +6,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
+
+#ifdef MADV_HUGEPAGE
+#include <malloc.h>
+#endif
 
 /* Asking costs more than a block of this size does. */
 enum { SMALL_BYTES = 4 << 20 };
@@ -110,6 +116,19 @@ texfft_status io_check_memory(double bytes)
                    ceil(bytes / 0x1p20), floor(available / 0x1p20));
 }
 
+/* Faulting a picture in 4 KiB at a time can take longer than decoding it, and shows in the time of
+ * a whole command. The advice covers every page of the block: less would split its mapping, which
+ * realloc() could then grow only by copying. */
+static void ask_for_huge_pages(char *block)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
+#else
+    (void)block;
+#endif
+}
+
 void *io_allocate(size_t bytes)
 {
     void *block = NULL;
@@ -124,6 +143,8 @@ texfft_status io_resize(void **block, size_t bytes, size_t wanted)
     void *resized = realloc(*block, wanted);
     if (!resized)
         return wanted < bytes ? TEXFFT_OK : TF_OUT_OF_MEMORY();
+    if (wanted > bytes && wanted > SMALL_BYTES)
+        ask_for_huge_pages(resized);
     *block = resized;
     return TEXFFT_OK;
 }
