@@ -44,18 +44,30 @@ static texfft_status upload(const tf_device *device, tf_complex *values, size_t 
                             buffer);
 }
 
+/* The spectrum is stored as the data is between its factors, so that a tile reads it in runs. */
 static texfft_status upload_chirp(tf_runner *runner, const tf_pass *pass)
 {
     const tf_port *port = &pass->port[TF_KERNEL_PORT];
     if (port->view.object < TF_CHIRP_OBJECT || runner->chirp[port->view.object - TF_CHIRP_OBJECT])
         return TEXFFT_OK;
-    const size_t padded = port->extent[pass->index[0].coordinate];
+    const int coordinate = pass->index[0].coordinate;
+    const size_t padded = port->extent[coordinate];
     tf_complex *spectrum = tf_chirp_spectrum(pass->chirp, padded);
-    if (!spectrum)
-        return TF_OUT_OF_MEMORY();
-    const texfft_status status = upload(runner->device, spectrum, padded, pass->double_precision,
-                                        &runner->chirp[port->view.object - TF_CHIRP_OBJECT]);
+    tf_complex *stored = spectrum ? malloc(padded * sizeof *stored) : NULL;
+    for (size_t place = 0; stored && place < padded; place++) {
+        size_t frequency = 0;
+        for (const tf_index *index = pass->index; index < pass->index + pass->indices; index++)
+            if (index->coordinate == coordinate)
+                frequency +=
+                    place / index->weight[TF_TIME] % index->count * index->weight[TF_FREQUENCY];
+        stored[place] = spectrum[frequency];
+    }
     free(spectrum);
+    if (!stored)
+        return TF_OUT_OF_MEMORY();
+    const texfft_status status = upload(runner->device, stored, padded, pass->double_precision,
+                                        &runner->chirp[port->view.object - TF_CHIRP_OBJECT]);
+    free(stored);
     return status;
 }
 

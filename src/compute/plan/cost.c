@@ -13,21 +13,20 @@ const tf_gpu tf_default_gpu = {
     .resident_threads = 2048,
     .registers = 65536,
     .shared_bytes = 65536,
-    .instruction_rate = 433e3,
-    .shared_rate = 312e3,
-    .instruction_time = 0.0019,
-    .barrier_time = 0.031,
-    .dispatch_time = 3.3,
-    .cache_bytes = 26e6,
-    .load_rate = 108e3,
-    .store_rate = 68e3,
-    .sector_rate = 127e3,
-    .memory_rate = 2.9e6,
-    .run_bytes = 17.6,
+    .instruction_rate = 700e3,
+    .shared_rate = 228e3,
+    .instruction_time = 0.00152,
+    .barrier_time = 0.025,
+    .dispatch_time = 3.7,
+    .cache_bytes = 25.3e6,
+    .store_rate = 70e3,
+    .sector_rate = 154e3,
+    .memory_rate = 2.94e6,
+    .run_bytes = 17,
     .near_pages = 2150,
-    .near_time = 5.4e-5,
+    .near_time = 5.6e-5,
     .far_bytes = 560e6,
-    .far_time = 0.0354,
+    .far_time = 0.0356,
 };
 
 /* The shared memory that the driver keeps for each group. */
@@ -55,15 +54,15 @@ double tf_memory_time(const tf_work *work, const tf_gpu *gpu, double footprint)
     const tf_traffic *stored = &work->port[TF_OUTPUT_PORT];
     /* Part of a sector has to be read before it can be written. */
     double bytes = most(0, stored->sectors * TF_SECTOR_BYTES - stored->bytes);
-    double requests = 0, sectors = 0, pages = 0;
+    double sectors = 0, pages = 0;
     for (const tf_traffic *port = work->port; port <= stored; port++) {
         bytes += port->bytes * (1 + gpu->run_bytes / port->run);
-        requests += port->requests / (port == stored ? gpu->store_rate : gpu->load_rate);
         sectors += port->sectors;
         pages += port->pages;
     }
-    const double moving = most(overflow(footprint, gpu->cache_bytes) * bytes / gpu->memory_rate,
-                               most(requests, sectors / gpu->sector_rate));
+    const double moving =
+        most(overflow(footprint, gpu->cache_bytes) * bytes / gpu->memory_rate,
+             most(stored->requests / gpu->store_rate, sectors / gpu->sector_rate));
     return most(work->groups * (moving + (pages > gpu->near_pages ? pages * gpu->near_time : 0)),
                 overflow(work->swept, 0.75 * gpu->far_bytes) * work->swept / TF_PAGE_BYTES *
                     gpu->far_time);

@@ -241,7 +241,7 @@ static void add_bluestein(const axis *a, int factor, bool backward, tf_pass *pas
         .order = {TF_IGNORED, TF_IGNORED, TF_IGNORED, TF_IGNORED},
         .points = pass->index[0].count};
     memcpy(port->extent, extent, sizeof extent);
-    port->order[c] = TF_FREQUENCY;
+    port->order[c] = TF_TIME;
 }
 
 /* What is special to the axis of the first dimension: real data, cosines, or Bluestein's method. */

@@ -277,8 +277,9 @@ static void search_storage(search *s, tf_outline outline, ranking *plans)
     bool cut = false;
     for (int a = 0; a < s->axes; a++)
         cut |= outline.cut[a].count > 1;
-    const bool picture =
-        s->axes > 1 && s->problem->size[TF_LAST_AXIS] >= WIDE && !s->target->software;
+    /* In strips, any other pass than whole columns would stride over very many pages. */
+    const bool picture = s->axes == 2 && !cut && s->problem->size[TF_LAST_AXIS] >= WIDE &&
+                         s->problem->size[0] == 1 && !s->target->software;
     for (int late = 0; late <= (cut && !tf_is_convolution(s->problem->kind)); late++)
         for (outline.scratch = 0;
              outline.scratch < (picture ? TF_SCRATCH_KINDS : TF_SCRATCH_STRIPS);

@@ -18,10 +18,10 @@ typedef struct tf_gpu {
     double dispatch_time; /* Of an empty dispatch with its memory barrier. */
 
     double cache_bytes;
-    double load_rate, store_rate; /* Requests for a line of that cache, */
-    double sector_rate;           /* and the sectors that they move. */
-    double memory_rate;           /* Bytes. */
-    double run_bytes;             /* What memory loses with each separate run of them. */
+    double store_rate;  /* Requests to store to a line of that cache. */
+    double sector_rate; /* To or from it. */
+    double memory_rate; /* Bytes. */
+    double run_bytes;   /* What memory loses with each separate run of them. */
 
     double near_pages; /* That the first cache of address translations holds, */
     double near_time;  /* and the cost of each where a tile has more. */

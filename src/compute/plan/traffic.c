@@ -172,8 +172,9 @@ static tf_traffic port_traffic(const tf_pass *pass, const tf_phases *phases, tf_
     traffic.sectors =
         stores ? runs * units(run, TF_SECTOR_BYTES, pitch)
                : traffic.bytes / traffic.run * units(traffic.run, TF_SECTOR_BYTES, pitch);
-    /* Neighbouring tiles take the rest of a texture's block at about the same time. */
-    traffic.run = texture ? fmax(traffic.run, 256) : traffic.run;
+    /* Neighbouring tiles take the rest of a texture's block or a strip at about the same time. */
+    if (texture || (view->strip > 1 && neighbours(&tile, TF_Y) > 8))
+        traffic.run = fmax(traffic.run, 256);
     *scattered = (run < TF_LINE_BYTES && run < (double)run_bytes(&tile, view, bytes)) || shuffled;
     return traffic;
 }
