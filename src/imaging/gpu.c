@@ -4,6 +4,7 @@
 #include "api/engine_choice.h"
 #include "gl/program.h"
 #include "gl/storage.h"
+#include "gl/transfer.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
@@ -43,6 +44,19 @@ texfft_status imaging_create(imaging **gpu, texfft_context *context, const imagi
     return TEXFFT_OK;
 }
 
+void imaging_release_staging(imaging *gpu)
+{
+    const tf_gl *gl = &gpu->device->gl;
+    imaging_staging *staging = &gpu->staging;
+    if (!staging->mapped)
+        free(staging->memory);
+    gl->DeleteBuffers(1, &staging->mapped);
+    gl->DeleteBuffers(1, &staging->buffer);
+    tf_fence_clear(gl, &staging->busy[0]);
+    tf_fence_clear(gl, &staging->busy[1]);
+    *staging = (imaging_staging){0};
+}
+
 void imaging_destroy(imaging *gpu)
 {
     if (!gpu)
@@ -55,6 +69,7 @@ void imaging_destroy(imaging *gpu)
     for (size_t i = 0; i < IMAGING_PROGRAMS; i++)
         tf_program_release(gpu->device, gpu->programs[i].name);
     gl->DeleteFramebuffers(1, &gpu->framebuffer);
+    imaging_release_staging(gpu);
     tf_text_free(&gpu->description);
     free(gpu);
 }

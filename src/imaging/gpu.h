@@ -54,6 +54,14 @@ typedef struct imaging_program {
     GLuint name;
 } imaging_program;
 
+/* What blocks pass through on their way to and from the host: see tiles/transfer.c. */
+typedef struct imaging_staging {
+    size_t samples; /* In `buffer`, and in each of the two slots of `memory`. */
+    void *memory;   /* That of `mapped`, or from malloc() where that is 0. */
+    GLuint mapped, buffer;
+    GLsync busy[2];
+} imaging_staging;
+
 struct imaging {
     texfft_context *context;
     tf_device *device;
@@ -69,6 +77,7 @@ struct imaging {
     imaging_slot slots[IMAGING_PLANES];
     imaging_cached_plan plans[IMAGING_PLANS];
     imaging_program programs[IMAGING_PROGRAMS];
+    imaging_staging staging;
     tf_text description;
     imaging_progress *progress;
     void *progress_user;
@@ -145,6 +154,8 @@ typedef struct imaging_texels {
     imaging_sample sample;
     int channels, pixel_samples;
 } imaging_texels;
+
+void imaging_release_staging(imaging *gpu);
 
 void imaging_write_texels(imaging *gpu, imaging_plane plane, imaging_texels texels);
 void imaging_read_texels(imaging *gpu, imaging_plane plane, imaging_texels texels);

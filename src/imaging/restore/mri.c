@@ -5,7 +5,6 @@
 
 #include "centre.glsl.h"
 
-#include <float.h>
 #include <math.h>
 
 texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils,
@@ -13,12 +12,6 @@ texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils,
 {
     if (coils == 0)
         return TF_FAIL(TEXFFT_ERROR_INVALID, "k-space has no coils");
-    const imaging_picture samples = {2 * result->width, coils * result->height, 1, IMAGING_FLOAT32,
-                                     .data = (void *)kspace};
-    const imaging_survey survey = imaging_survey_of(&samples);
-    const double largest = fmax(-survey.least, survey.most);
-    if (survey.missing || !(2 * largest * (double)imaging_pixels(&samples) < FLT_MAX))
-        return TF_UNSUPPORTED("k-space with values of %.3g overflows single precision", largest);
     imaging_begin(gpu);
     const imaging_size size = imaging_checked_size(gpu, result->width, result->height);
     imaging_set_subject(gpu, size);
@@ -32,5 +25,8 @@ texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils,
         gpu, embedded_centre_glsl, TEXFFT_R32F, size,
         UNIFORMS(U_PLANE("plane", total), U_FLOAT("factor", sqrt((double)imaging_area(size)))));
     imaging_download_plane(gpu, picture, result);
-    return imaging_end(gpu);
+    TF_TRY(imaging_end(gpu));
+    if (imaging_survey_of(result).missing)
+        return TF_UNSUPPORTED("the reconstruction overflows single precision");
+    return TEXFFT_OK;
 }

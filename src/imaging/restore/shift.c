@@ -68,7 +68,8 @@ static void shift_channel(imaging_job *job, imaging_channel from, imaging_channe
         interpolate(job, &from, &to);
         return;
     }
-    imaging_protect_source(job, true);
+    imaging_protect_source(job,
+                           shift->whole.along[0] || shift->whole.along[1] || shift->whole.along[2]);
     if (imaging_ok(job->gpu))
         imaging_copy_block(&from, imaging_minus((imaging_axes){{0}}, shift->whole), &to,
                            (imaging_block){.size = imaging_axes_of(to.picture)});

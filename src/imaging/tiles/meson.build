@@ -4,5 +4,6 @@ imaging_sources += files(
   'rows.c',
   'strips.c',
   'tiles.c',
+  'transfer.c',
 )
 imaging_sources += embed.process(shader_dir / 'imaging' / 'strip.glsl')

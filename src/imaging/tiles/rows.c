@@ -32,11 +32,11 @@ static void read_samples(const imaging_picture *picture, size_t pixel, size_t ch
     if (picture->sample == IMAGING_UINT8) {
         const uint8_t *samples = (const uint8_t *)picture->data + first;
         for (size_t i = 0; i < count; i++)
-            values[i] = (float)samples[i * step] / UINT8_MAX;
+            values[i] = (float)samples[i * step] * (1.0F / UINT8_MAX);
     } else if (picture->sample == IMAGING_UINT16) {
         const uint16_t *samples = (const uint16_t *)picture->data + first;
         for (size_t i = 0; i < count; i++)
-            values[i] = (float)samples[i * step] / UINT16_MAX;
+            values[i] = (float)samples[i * step] * (1.0F / UINT16_MAX);
     } else if (step == 1) {
         memcpy(values, (const float *)picture->data + first, count * sizeof *values);
     } else {
@@ -126,6 +126,8 @@ void imaging_write_row(const imaging_channel *channel, imaging_axes first, size_
         uint16_t *samples = (uint16_t *)picture->data + start;
         for (size_t i = 0; i < count; i++)
             samples[i * step] = (uint16_t)code(row[i], UINT16_MAX);
+    } else if (step == 1) {
+        memcpy((float *)picture->data + start, row, count * sizeof *row);
     } else {
         float *samples = (float *)picture->data + start;
         for (size_t i = 0; i < count; i++)
@@ -138,7 +140,8 @@ void imaging_write_row(const imaging_channel *channel, imaging_axes first, size_
 int imaging_threads(size_t samples)
 {
     enum { SAMPLES_EACH = 1 << 18 };
-    return (int)tf_min(tf_min(samples / SAMPLES_EACH + 1, IMAGING_THREADS), (size_t)tf_cores());
+    const size_t wanted = tf_min(samples / SAMPLES_EACH + 1, IMAGING_THREADS);
+    return wanted > 1 ? (int)tf_min(wanted, (size_t)tf_cores()) : 1;
 }
 
 typedef struct moving {
