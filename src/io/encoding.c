@@ -193,7 +193,10 @@ texfft_status io_settle_encoding(io_sink *sink, const io_picture *picture, const
         return IO_REFUSE("its values are beyond single precision; a .npy file holds them");
     if (!source->measured)
         return settle_photograph(sink, picture, format);
-    if (encoding->floating)
+    const bool as_read = format->capabilities & IO_HAS_ANY_NUMBER && !sink->options.depth &&
+                         io_is_identity(source->declared) &&
+                         io_is_native(encoding, picture->sample);
+    if (encoding->floating || as_read)
         return TEXFFT_OK;
     const io_range range = io_picture_range(picture);
     if (!(format->capabilities & IO_HAS_ANY_NUMBER)) {
