@@ -1,5 +1,5 @@
-// The frequency that the phases of a node and its neighbours show, along x and along y, each times a
-// weight that follows in blue and alpha. With the option AGAIN, it is less the smoothed estimate.
+// The frequency that the phases of a node and its neighbours show, along x and along y, each times
+// a weight that follows in blue and alpha. With the option AGAIN, it is less the smoothed estimate.
 uniform sampler2D nodes, estimate;
 uniform sampler2D rest; // With the option PROPORTIONAL.
 uniform float spacing;

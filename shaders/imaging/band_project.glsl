@@ -1,5 +1,6 @@
 // Each node's amplitude as the pixels round it would have it, times their weight, which is blue.
-// The fit is to the weighted gradients of what the bands leave, so a scene's edges count for little.
+// The fit is to the weighted gradients of what the bands leave, so a scene's edges count for
+// little.
 uniform sampler2D pull, weights; // Of wave_pull.glsl and band_weights.glsl.
 uniform sampler2D nodes;
 uniform sampler2D rest; // With the option PROPORTIONAL.

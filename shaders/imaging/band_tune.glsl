@@ -1,6 +1,6 @@
-// The nodes with a new frequency: a smoothed estimate, plus the smoothed remainder, which restores a
-// steady drift at the borders. It stays within `spread` of `centre`. With the option START, the nodes
-// have that frequency and no amplitude.
+// The nodes with a new frequency: a smoothed estimate, plus the smoothed remainder, which restores
+// a steady drift at the borders. It stays within `spread` of `centre`. With the option START, the
+// nodes have that frequency and no amplitude.
 uniform sampler2D nodes, estimate, remainder;
 uniform vec2 centre;
 uniform float spread;

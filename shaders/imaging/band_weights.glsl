@@ -1,5 +1,6 @@
-// A weight that falls with the variation round a pixel in what the bands leave. It is one half where
-// the mean square is `tolerance` times the bands' squared amplitude, whatever the picture's units.
+// A weight that falls with the variation round a pixel in what the bands leave. It is one half
+// where the mean square is `tolerance` times the bands' squared amplitude, whatever the picture's
+// units.
 uniform sampler2D rest, nodes;
 uniform int spacing;
 uniform float tolerance; // Zero weighs all pixels alike.

@@ -1,5 +1,6 @@
 // For each square cell of a picture's fine detail: its projections on two waves, or with the option
-// POWER its mean square and the cell's tone. The detail is the difference of the two blurs in `blurs`.
+// POWER its mean square and the cell's tone. The detail is the difference of the two blurs in
+// `blurs`.
 uniform sampler2D blurs;
 uniform int side;
 uniform vec2 first, second;

@@ -1,6 +1,6 @@
-// Adds to `total` the share of the local power that two waves explain: in red under a narrow window,
-// and in green under a wide one. Dots show both waves at once, which strokes of type seldom do, so
-// in green one wave alone counts half.
+// Adds to `total` the share of the local power that two waves explain: in red under a narrow
+// window, and in green under a wide one. Dots show both waves at once, which strokes of type seldom
+// do, so in green one wave alone counts half.
 uniform sampler2D total; // With the option MORE.
 uniform sampler2D narrow, wide, power;
 uniform vec2 scale;

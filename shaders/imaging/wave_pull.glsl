@@ -1,6 +1,6 @@
-// The derivative, by each pixel, of the weighted sum of a plane's squared gradients. With the option
-// SCALED the weights have a mean of one, so a lone wave is multiplied by
-// 4 sin^2(pi fx) + 4 sin^2(pi fy).
+// The derivative, by each pixel, of the weighted sum of a plane's squared gradients. With the
+// option SCALED the weights have a mean of one, so a lone wave is multiplied by 4 sin^2(pi fx) + 4
+// sin^2(pi fy).
 uniform sampler2D plane;
 uniform sampler2D weights, sums; // Of flatness.glsl.
 

@@ -1,4 +1,4 @@
-"""Descreening whole pages: screens in parts of them, bands, grids, and patterns that are subjects."""
+"""Descreening whole pages: local screens, bands, grids, and patterns that are subjects."""
 import json
 import unittest
 
@@ -71,6 +71,11 @@ class Screens(PageCase):
 
     def test_a_small_picture_in_a_corner(self):
         self.descreen_page((448, 448), [printed(340, 344, MAN[:100, 50:150], 3.5, 45)])
+
+    def test_light_text_on_a_dark_page(self):
+        pictures = [printed(24, 104, MAN, 5.3, 45)]
+        made = page((320, 320), pictures)
+        self.check(1 - self.gpu.descreen(1 - made[0]), pictures, *made)
 
     def test_two_pictures_with_different_screens(self):
         self.descreen_page((416, 416), [printed(8, 8, MAN, 4, 45), printed(240, 224, EYE, 6.5, 15)])

@@ -60,5 +60,5 @@ size_t imaging_patterns_reach(const imaging_recipe *recipe)
         screens = fmax(screens, imaging_screen_reach(&patterns->screens[i]));
     for (size_t i = 0; i < patterns->band_count; i++)
         bands = fmax(bands, imaging_band_reach(patterns->bands[i]));
-    return (size_t)ceil(screens + bands) + 2 * IMAGING_WIDEST_LINE * patterns->line_count;
+    return (size_t)ceil(screens + bands) + patterns->line_count * 2 * IMAGING_WIDEST_LINE;
 }

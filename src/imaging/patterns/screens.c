@@ -104,7 +104,7 @@ static imaging_plane measure_cells(imaging *gpu, imaging_plane blurs, int side,
 
 /* `period` is in cells. */
 static imaging_plane close_holes(imaging *gpu, imaging_plane shares, imaging_plane tones,
-                                 double period, size_t inks)
+                                 double black, double period, size_t inks)
 {
     /* The more waves, the more of anything they explain by chance. */
     const double narrow = 0.21 + 0.05 * (double)inks, wide = 0.1 + 0.03 * (double)inks;
@@ -112,14 +112,14 @@ static imaging_plane close_holes(imaging *gpu, imaging_plane shares, imaging_pla
     const imaging_size padded = {shares.size.width + 2 * small, shares.size.height + 2 * small};
     imaging_plane plane = {0};
     for (int stage = 0; stage < 4; stage++)
-        imaging_replace(gpu, &plane,
-                        imaging_map(gpu, embedded_screen_close_glsl,
-                                    stage < 3 ? TEXFFT_RGBA32F : TEXFFT_RG32F,
-                                    stage < 3 ? padded : shares.size,
-                                    UNIFORMS(U_PLANE("plane", stage ? plane : shares),
-                                             U_PLANE("shares", shares), U_PLANE("tones", tones),
-                                             U_INT("stage", stage), U_IVEC2("reach", small, large),
-                                             U_VEC2("thresholds", narrow, wide))));
+        imaging_replace(
+            gpu, &plane,
+            imaging_map(gpu, embedded_screen_close_glsl, stage < 3 ? TEXFFT_RGBA32F : TEXFFT_RG32F,
+                        stage < 3 ? padded : shares.size,
+                        UNIFORMS(U_PLANE("plane", stage ? plane : shares),
+                                 U_PLANE("shares", shares), U_PLANE("tones", tones),
+                                 U_INT("stage", stage), U_IVEC2("reach", small, large),
+                                 U_FLOAT("black", black), U_VEC2("thresholds", narrow, wide))));
     return plane;
 }
 
@@ -153,7 +153,8 @@ static imaging_plane score_cells(imaging *gpu, const imaging_texture *source,
     }
     imaging_give(gpu, blurs);
     imaging_give(gpu, power);
-    const imaging_plane score = close_holes(gpu, shares, tones, period, inks);
+    const double black = fmin(imaging_zero_level(source, 0), 0);
+    const imaging_plane score = close_holes(gpu, shares, tones, black, period, inks);
     imaging_give(gpu, shares);
     imaging_give(gpu, tones);
     return score;
