@@ -32,28 +32,17 @@ const tf_gpu tf_default_gpu = {
 /* The shared memory that the driver keeps for each group. */
 enum { GROUP_RESERVE = 1024 };
 
-/* Not fmin and fmax, which are calls. */
-static double least(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static double most(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 /* From 0 where the data fits, to 1 where it is half as large again. */
 static double overflow(double bytes, double room)
 {
-    return least(1, most(0, 2 * (bytes / room - 1)));
+    return tf_smaller(1, tf_larger(0, 2 * (bytes / room - 1)));
 }
 
 double tf_memory_time(const tf_work *work, const tf_gpu *gpu, double footprint)
 {
     const tf_traffic *stored = &work->port[TF_OUTPUT_PORT];
     /* Part of a sector has to be read before it can be written. */
-    double bytes = most(0, stored->sectors * TF_SECTOR_BYTES - stored->bytes);
+    double bytes = tf_larger(0, stored->sectors * TF_SECTOR_BYTES - stored->bytes);
     double sectors = 0, pages = 0;
     for (const tf_traffic *port = work->port; port <= stored; port++) {
         bytes += port->bytes * (1 + gpu->run_bytes / port->run);
@@ -61,11 +50,11 @@ double tf_memory_time(const tf_work *work, const tf_gpu *gpu, double footprint)
         pages += port->pages;
     }
     const double moving =
-        most(overflow(footprint, gpu->cache_bytes) * bytes / gpu->memory_rate,
-             most(stored->requests / gpu->store_rate, sectors / gpu->sector_rate));
-    return most(work->groups * (moving + (pages > gpu->near_pages ? pages * gpu->near_time : 0)),
-                overflow(work->swept, 0.75 * gpu->far_bytes) * work->swept / TF_PAGE_BYTES *
-                    gpu->far_time);
+        tf_larger(overflow(footprint, gpu->cache_bytes) * bytes / gpu->memory_rate,
+                  tf_larger(stored->requests / gpu->store_rate, sectors / gpu->sector_rate));
+    return tf_larger(
+        work->groups * (moving + (pages > gpu->near_pages ? pages * gpu->near_time : 0)),
+        overflow(work->swept, 0.75 * gpu->far_bytes) * work->swept / TF_PAGE_BYTES * gpu->far_time);
 }
 
 double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double memory_time)
@@ -74,13 +63,13 @@ double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double memory_time)
      */
     const double wanted = 2 * work->words + 8;
     const double allowed =
-        least(255, gpu->registers / (ceil(work->threads / gpu->warp / 4) * 4 * gpu->warp));
-    const double crowding = most(1, wanted / allowed),
-                 spilling = crowding * crowding * most(1, crowding - 0.5);
+        tf_smaller(255, gpu->registers / (ceil(work->threads / gpu->warp / 4) * 4 * gpu->warp));
+    const double crowding = tf_larger(1, wanted / allowed),
+                 spilling = crowding * crowding * tf_larger(1, crowding - 0.5);
     /* The count of registers is a guess, so it is not rounded to whole groups. */
-    const double resident =
-        most(1, least(floor(least(gpu->resident_threads / work->threads,
-                                  gpu->shared_bytes / (work->shared_bytes + GROUP_RESERVE))),
+    const double resident = tf_larger(
+        1, tf_smaller(floor(tf_smaller(gpu->resident_threads / work->threads,
+                                       gpu->shared_bytes / (work->shared_bytes + GROUP_RESERVE))),
                       gpu->registers / work->threads / wanted - 0.5));
 
     double requests = 0;
@@ -92,7 +81,7 @@ double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double memory_time)
     const double life = work->barriers * gpu->barrier_time +
                         sqrt((issuing + sharing) * (issuing + sharing) + chain * chain);
     const double groups = ceil(work->groups / gpu->processors),
-                 waves = most(1, groups / resident) * life;
+                 waves = tf_larger(1, groups / resident) * life;
     /* Nothing hides the first group's chain, whose instructions are not yet in the cache. */
     return gpu->dispatch_time + work->chain * gpu->instruction_time +
            sqrt(memory_time * memory_time +

@@ -2,8 +2,6 @@
 #include "compute/plan/work.h"
 #include "math/integer.h"
 
-#include <math.h>
-
 enum { PRODUCT = 4, INDEXING = 4 }; /* Instructions. */
 
 /* For each value in a phase. */
@@ -56,7 +54,7 @@ static void add_phase(const tf_pass *pass, const tf_phases *phases, int i, steps
                                                               : changed ? chunks
                                                                         : (3 + chunks) / 4);
         passages += exchange + 2 * scatters;
-        addresses = fmax(addresses, scatters ? chunks : exchange && !even ? chunks / held : 0);
+        addresses = tf_larger(addresses, scatters ? chunks : exchange && !even ? chunks / held : 0);
     }
     const double each = held * (steps.arithmetic * words / 2 + accesses) +
                         INDEXING * (i > 0 && i + 1 < phases->count ? 2 : 4) * (even ? 1 : 2);
@@ -68,7 +66,7 @@ static void add_phase(const tf_pass *pass, const tf_phases *phases, int i, steps
      * way, and the partial sums of a large butterfly. */
     const double beside =
         (shape->turns > 1 ? addresses : 0) + steps.multiplies * words / 2 + (held > 32);
-    work->words = fmax(work->words, rounds * held * (words + beside / 2));
+    work->words = tf_larger(work->words, rounds * held * (words + beside / 2));
 }
 
 void tf_count_instructions(const tf_pass *pass, const tf_phases *phases, size_t warp, tf_work *work)

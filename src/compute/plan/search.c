@@ -1,5 +1,5 @@
-/* The search has two steps. The first deals the axes' factors out to passes in many ways, and rates
- * each quickly. The second gives the best of those every storage, and their passes every shape. */
+/* The search narrows in three steps. It deals the axes' factors out to passes in many ways, gives
+ * the best of those every storage, and only for the best of these tries every shape. */
 #include "compute/plan/search.h"
 
 #include "base/error.h"
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEPT = 32, KEPT_CUTS = 6, MOST_SHARED_PASSES = 4, MOST_DIVISORS = 1024 };
+enum { KEPT = 32, KEPT_CUTS = 6, KEPT_STORED = 4, MOST_SHARED_PASSES = 4, MOST_DIVISORS = 1024 };
 
 typedef struct rating {
     tf_outline outline;
@@ -19,6 +19,7 @@ typedef struct rating {
 
 typedef struct ranking {
     int count, most;
+    double slack; /* What costs this many times the best is not kept. */
     rating best[KEPT];
 } ranking;
 
@@ -101,7 +102,8 @@ static double rate(search *s, const tf_outline *outline, bool quick, double ceil
 
 static double ceiling_of(const ranking *r)
 {
-    return r->count < r->most ? INFINITY : r->best[r->most - 1].cost;
+    const double near = r->count > 0 ? r->slack * r->best[0].cost : INFINITY;
+    return r->count < r->most ? near : fmin(near, r->best[r->most - 1].cost);
 }
 
 static void keep(ranking *r, const tf_outline *outline, double cost)
@@ -285,7 +287,7 @@ static void search_storage(search *s, tf_outline outline, ranking *plans)
              outline.scratch < (picture ? TF_SCRATCH_KINDS : TF_SCRATCH_STRIPS);
              outline.scratch++) {
             outline.sorts_late = late;
-            keep(plans, &outline, rate(s, &outline, false, ceiling_of(plans)));
+            keep(plans, &outline, rate(s, &outline, true, ceiling_of(plans)));
         }
 }
 
@@ -298,14 +300,20 @@ texfft_status tf_rank_choices(const tf_problem *problem, const tf_target *target
     s->problem = problem;
     s->target = target;
     s->capacity = tf_tile_capacity(target, problem->double_precision);
-    s->cuts.most = (int)tf_min(tf_max(KEPT_CUTS, (size_t)most / 2), KEPT);
+    /* A tuner wants variety, and a default only the best. */
+    const double slack = most > 1 ? 3 : 1.12;
+    const int kept = (int)tf_min((size_t)most, KEPT);
+    s->cuts = (ranking){.most = (int)tf_max(KEPT_CUTS, (size_t)kept / 2), .slack = slack};
     search_cuts(s, false);
     if (s->axes > 1 && !tf_is_real(problem->kind) && !target->software)
         search_cuts(s, true);
 
-    ranking plans = {.most = (int)tf_min((size_t)most, KEPT)};
+    ranking stored = {.most = (int)tf_max(KEPT_STORED, (size_t)kept), .slack = slack};
     for (int i = 0; i < s->cuts.count; i++)
-        search_storage(s, s->cuts.best[i].outline, &plans);
+        search_storage(s, s->cuts.best[i].outline, &stored);
+    ranking plans = {.most = kept, .slack = slack};
+    for (const rating *r = stored.best; r < stored.best + stored.count; r++)
+        keep(&plans, &r->outline, rate(s, &r->outline, false, ceiling_of(&plans)));
     for (*count = 0; *count < plans.count; ++*count) {
         tf_choice *choice = memset(&ranked[*count], 0, sizeof *ranked);
         choice->outline = plans.best[*count].outline;

@@ -125,7 +125,7 @@ typedef struct tile {
 /* More turns need less shared memory, which leaves room for more groups. */
 static void try_turns(ranking *r, tile *t)
 {
-    enum { NEGLIGIBLE_BYTES = 2048 };
+    enum { NEGLIGIBLE_BYTES = 2048, HOPELESS = 2 };
     const tf_target *target = r->setting->target;
     tf_shape *shape = &r->pass.shape;
     double cost = INFINITY;
@@ -141,8 +141,8 @@ static void try_turns(ranking *r, tile *t)
         cost = target->software ? tf_software_time(&t->work)
                                 : tf_pass_time(&t->work, &target->gpu, t->memory_time);
         keep(r, cost);
-        if (bytes <= NEGLIGIBLE_BYTES || target->software ||
-            (cost > fewer && bytes * 4 < (size_t)target->gpu.shared_bytes))
+        if (bytes <= NEGLIGIBLE_BYTES || cost > HOPELESS * r->ceiling || target->software ||
+            (cost > fewer && bytes * 4 <= (size_t)target->gpu.shared_bytes))
             break;
     }
 }

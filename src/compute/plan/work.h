@@ -29,6 +29,17 @@ typedef struct tf_work {
     double barriers, shared_bytes;
 } tf_work;
 
+/* The search calls these millions of times, and fmin and fmax are not inlined. */
+static inline double tf_smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double tf_larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
 /* The part that depends on the lines in a tile, but not on the threads or the turns. */
 void tf_count_traffic(const tf_pass *pass, const tf_phases *phases, size_t warp, tf_work *work);
 
