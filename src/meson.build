@@ -2,6 +2,7 @@ library_sources = files(
   'base/copier.c',
   'base/error.c',
   'base/parallel.c',
+  'base/pool.c',
   'base/text.c',
   'math/cosine.c',
   'math/integer.c',

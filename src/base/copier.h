@@ -1,6 +1,8 @@
 /* Copying between strided host arrays and packed memory, on several threads when there is much. */
 #pragma once
 
+#include "base/pool.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -32,13 +34,6 @@ typedef struct tf_copy {
     bool to_region;
 } tf_copy;
 
-/* One core cannot fill a PCIe link, so large copies are shared among sleeping helper threads. */
-typedef struct tf_copier tf_copier;
-
-/* Starts up to `helpers` threads. Null when there are none to be had; the other functions accept
- * that, and the caller then copies alone. */
-tf_copier *tf_copier_create(int helpers);
-void tf_copier_destroy(tf_copier *copier);
-
-/* Returns when the copy is complete. */
-void tf_copier_run(tf_copier *copier, tf_copy copy);
+/* One core cannot fill a PCIe link, so a large copy is shared with the pool, which may be null.
+ * Returns when the copy is complete. */
+void tf_copy_run(tf_pool *pool, tf_copy copy);

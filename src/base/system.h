@@ -36,6 +36,15 @@ void tf_unlock(tf_mutex *mutex);
 void tf_wait(tf_condition *condition, tf_mutex *mutex);
 void tf_wake_all(tf_condition *condition);
 
+/* A counter that threads share with no lock. Its operations are sequentially consistent. */
+typedef struct tf_atomic {
+    volatile long value;
+} tf_atomic;
+
+long tf_atomic_get(tf_atomic *counter);
+void tf_atomic_set(tf_atomic *counter, long value);
+long tf_atomic_add(tf_atomic *counter, long step); /* Returns the new value. */
+
 /* Keep it at one address from start to join. */
 typedef struct tf_thread {
     void (*body)(void *user);

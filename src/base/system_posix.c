@@ -60,6 +60,21 @@ void tf_wake_all(tf_condition *condition)
     pthread_cond_broadcast(condition);
 }
 
+long tf_atomic_get(tf_atomic *counter)
+{
+    return __atomic_load_n(&counter->value, __ATOMIC_SEQ_CST);
+}
+
+void tf_atomic_set(tf_atomic *counter, long value)
+{
+    __atomic_store_n(&counter->value, value, __ATOMIC_SEQ_CST);
+}
+
+long tf_atomic_add(tf_atomic *counter, long step)
+{
+    return __atomic_add_fetch(&counter->value, step, __ATOMIC_SEQ_CST);
+}
+
 tf_thread_data *tf_this_thread(void)
 {
     static _Thread_local tf_thread_data data;

@@ -77,6 +77,21 @@ void tf_wake_all(tf_condition *condition)
     WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
 }
 
+long tf_atomic_get(tf_atomic *counter)
+{
+    return InterlockedCompareExchange(&counter->value, 0, 0);
+}
+
+void tf_atomic_set(tf_atomic *counter, long value)
+{
+    InterlockedExchange(&counter->value, value);
+}
+
+long tf_atomic_add(tf_atomic *counter, long step)
+{
+    return InterlockedExchangeAdd(&counter->value, step) + step;
+}
+
 static void WINAPI free_thread_data(void *data)
 {
     HeapFree(GetProcessHeap(), 0, data);

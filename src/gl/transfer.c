@@ -29,7 +29,7 @@ struct tf_staging {
     size_t chunk_bytes;
     GLsync busy[SLOTS]; /* The GPU's last use of each slot. */
     size_t next_slot;
-    tf_copier *copier;
+    tf_pool *pool;
 };
 
 void tf_fence_clear(const tf_gl *gl, GLsync *fence)
@@ -111,16 +111,16 @@ void tf_staging_destroy(const tf_gl *gl, struct tf_staging *staging)
     if (!staging)
         return;
     release_ring(gl, staging);
-    tf_copier_destroy(staging->copier);
+    tf_pool_destroy(staging->pool);
     free(staging);
 }
 
 texfft_status tf_transfer_reserve(tf_device *device, size_t bytes)
 {
     struct tf_staging *staging = device->staging;
-    if (bytes >= THREADED_BYTES && !staging->copier) {
+    if (bytes >= THREADED_BYTES && !staging->pool) {
         const int cores = tf_cores();
-        staging->copier = tf_copier_create((cores < MOST_THREADS ? cores : MOST_THREADS) - 1);
+        staging->pool = tf_pool_create((cores < MOST_THREADS ? cores : MOST_THREADS) - 1);
     }
     const size_t wanted = tf_max(bytes / CHUNKS_WANTED, tf_min(bytes, LEAST_CHUNK));
     const size_t chunk_bytes = (size_t)1 << tf_log2_ceil(tf_min(wanted, LARGEST_CHUNK));
@@ -134,6 +134,11 @@ texfft_status tf_transfer_reserve(tf_device *device, size_t bytes)
     staging->memory = memory;
     staging->chunk_bytes = chunk_bytes;
     return TEXFFT_OK;
+}
+
+tf_pool *tf_transfer_pool(const tf_device *device)
+{
+    return device->staging->pool;
 }
 
 static void order_after_shaders(const tf_device *device)
@@ -176,7 +181,7 @@ static texfft_status copy_called(const tf_device *device, size_t offset, const t
             device->gl.GetBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)(offset + first),
                                         (GLsizeiptr)count, memory);
         if (!packed)
-            tf_copier_run(NULL, (tf_copy){region, first, count, memory, to_region});
+            tf_copy_run(NULL, (tf_copy){region, first, count, memory, to_region});
         if (!to_region)
             device->gl.BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)(offset + first),
                                      (GLsizeiptr)count, memory);
@@ -196,7 +201,7 @@ static texfft_status copy_mapped(const tf_device *device, GLuint buffer, size_t 
                                       to_region ? GL_MAP_READ_BIT
                                                 : GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
     if (memory) {
-        tf_copier_run(device->staging->copier, (tf_copy){region, 0, bytes, memory, to_region});
+        tf_copy_run(device->staging->pool, (tf_copy){region, 0, bytes, memory, to_region});
         if (gl->UnmapBuffer(GL_COPY_WRITE_BUFFER))
             return TEXFFT_OK;
     }
@@ -222,7 +227,7 @@ static texfft_status upload_staged(const tf_device *device, GLuint buffer, size_
         const size_t slot = staging->next_slot++ % SLOTS;
         const tf_copy copy = chunk_of(staging, source, chunk, slot, false);
         TF_TRY(tf_fence_pass(device, &staging->busy[slot], true));
-        tf_copier_run(staging->copier, copy);
+        tf_copy_run(staging->pool, copy);
         copy_on_gpu(&device->gl, staging->buffer, slot * staging->chunk_bytes, buffer,
                     offset + copy.first, copy.bytes);
         TF_TRY(tf_fence_place(device, &staging->busy[slot]));
@@ -246,7 +251,7 @@ static texfft_status download_staged(const tf_device *device, GLuint buffer, siz
             TF_TRY(tf_fence_place(device, &staging->busy[slot]));
         }
         TF_TRY(tf_fence_pass(device, &staging->busy[arrived % SLOTS], true));
-        tf_copier_run(staging->copier, chunk_of(staging, target, arrived, arrived % SLOTS, true));
+        tf_copy_run(staging->pool, chunk_of(staging, target, arrived, arrived % SLOTS, true));
     }
     return TEXFFT_OK;
 }
@@ -339,7 +344,7 @@ texfft_status tf_readback_finish(const tf_device *device, tf_readback *readback,
         return TEXFFT_OK;
     if (!readback->landing)
         return copy_mapped(device, readback->source, 0, target, true);
-    tf_copier_run(device->staging->copier,
-                  (tf_copy){target, 0, tf_region_bytes(target), readback->landing, true});
+    tf_copy_run(device->staging->pool,
+                (tf_copy){target, 0, tf_region_bytes(target), readback->landing, true});
     return TEXFFT_OK;
 }

@@ -11,6 +11,9 @@
  * before the first transfer, and again for a larger size; any size then works. */
 texfft_status tf_transfer_reserve(tf_device *device, size_t bytes);
 
+/* Those threads, for other short loops over host memory. Null until a large size is reserved. */
+tf_pool *tf_transfer_pool(const tf_device *device);
+
 /* On return the host memory may be reused. The data may still be on its way. */
 texfft_status tf_upload(const tf_device *device, GLuint buffer, size_t offset, tf_region source);
 

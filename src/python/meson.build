@@ -4,6 +4,7 @@ bridge_sources = files(
   'bridge/mirror.c',
   'bridge/picture.c',
   'bridge/plan.c',
+  'bridge/process.c',
 )
 recipe_sources = files('bridge/recipe.c')
 subdir('texfft')

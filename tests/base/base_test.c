@@ -83,7 +83,7 @@ static void touching_runs_are_joined(void **state)
 }
 
 /* Scatters a window of the packed form, compares with plain loops, then gathers it back. */
-static void check_copies(tf_copier *copier, size_t run, size_t first, size_t last_gap)
+static void check_copies(tf_pool *pool, size_t run, size_t first, size_t last_gap)
 {
     const size_t row = run + 3;
     const size_t plane = 7 * row + 1;
@@ -101,9 +101,9 @@ static void check_copies(tf_copier *copier, size_t run, size_t first, size_t las
         packed[i] = (unsigned char)(1 + i % 251);
         wanted[at % run + at / run % 5 * plane + at / run / 5 * row] = packed[i];
     }
-    tf_copier_run(copier, (tf_copy){&region, first, bytes, (char *)packed, true});
+    tf_copy_run(pool, (tf_copy){&region, first, bytes, (char *)packed, true});
     assert_true(memcmp(spread, wanted, span) == 0);
-    tf_copier_run(copier, (tf_copy){&region, first, bytes, (char *)packed + bytes, false});
+    tf_copy_run(pool, (tf_copy){&region, first, bytes, (char *)packed + bytes, false});
     assert_true(memcmp(packed, packed + bytes, bytes) == 0);
     free(packed);
     free(wanted);
@@ -120,11 +120,69 @@ static void copies_start_and_end_anywhere(void **state)
 static void helpers_share_a_large_copy(void **state)
 {
     (void)state;
-    tf_copier *copier = tf_copier_create(3);
-    assert_non_null(copier);
+    tf_pool *pool = tf_pool_create(3);
+    assert_non_null(pool);
     for (size_t round = 0; round < 4; round++)
-        check_copies(copier, 50001, 777 * round, round);
-    tf_copier_destroy(copier);
+        check_copies(pool, 50001, 777 * round, round);
+    tf_pool_destroy(pool);
+}
+
+/* A [3][37][columns] array whose last two axes are swapped in memory, in pieces of any length. */
+static void check_transposed(tf_pool *pool, size_t value, size_t columns, size_t piece)
+{
+    const size_t rows = 37, bytes = 3 * rows * columns * value;
+    char *spread = support_allocate(bytes, 1), *packed = support_allocate(bytes, 2);
+    tf_region region = tf_region_of(spread, value);
+    tf_region_repeat(&region, columns, rows * value);
+    tf_region_repeat(&region, rows, value);
+    tf_region_repeat(&region, 3, rows * columns * value);
+    for (size_t i = 0; i < bytes; i++)
+        packed[i] = (char)(i % 251);
+    for (size_t back = 0; back < 2; back++)
+        for (size_t first = 0; first < bytes; first += piece)
+            tf_copy_run(pool,
+                        (tf_copy){&region, first, bytes - first < piece ? bytes - first : piece,
+                                  packed + back * bytes + first, !back});
+    size_t wrong = 0;
+    for (size_t i = 0; i < bytes; i++) {
+        const size_t column = i / value % columns, line = i / value / columns;
+        const size_t place = (line / rows * columns + column) * rows + line % rows;
+        wrong += spread[place * value + i % value] != packed[i] || packed[bytes + i] != packed[i];
+    }
+    assert_int_equal(wrong, 0);
+    free(packed);
+    free(spread);
+}
+
+static void transposed_values_move_in_blocks(void **state)
+{
+    (void)state;
+    tf_pool *pool = tf_pool_create(3);
+    for (size_t value = 4; value <= 16; value += 4) {
+        for (size_t piece = 7; piece < 20000; piece *= 3)
+            check_transposed(NULL, value, 9, piece);
+        check_transposed(pool, value, 1301, 1 << 30);
+    }
+    tf_pool_destroy(pool);
+}
+
+static void count_visit(void *visits, size_t item)
+{
+    ((int *)visits)[item]++;
+}
+
+static void a_pool_visits_each_item_of_each_loop_once(void **state)
+{
+    (void)state;
+    enum { ITEMS = 20, ROUNDS = 500 };
+    tf_pool *pool = tf_pool_create(3);
+    for (size_t loop = 0; loop < (size_t)ITEMS * ROUNDS; loop++) {
+        int visits[ITEMS] = {0};
+        tf_pool_run(pool, loop % ITEMS, count_visit, visits);
+        for (size_t item = 0; item < ITEMS; item++)
+            assert_int_equal(visits[item], item < loop % ITEMS);
+    }
+    tf_pool_destroy(pool);
 }
 
 int main(void)
@@ -136,6 +194,8 @@ int main(void)
         cmocka_unit_test(touching_runs_are_joined),
         cmocka_unit_test(copies_start_and_end_anywhere),
         cmocka_unit_test(helpers_share_a_large_copy),
+        cmocka_unit_test(transposed_values_move_in_blocks),
+        cmocka_unit_test(a_pool_visits_each_item_of_each_loop_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -188,6 +188,21 @@ def test_a_child_of_fork_is_refused_while_its_parent_is_busy(threads):
     """, LP_NUM_THREADS=threads, MALLOC_PERTURB_="0")
 
 
+def test_a_child_of_fork_exits_without_the_drivers_handlers():
+    """NVIDIA's hang there. Here the handler is abort(), and the child's status and output stay."""
+    result = run("""
+        import ctypes
+        libc = ctypes.CDLL(None)
+        texfft.fft(line)
+        libc.on_exit(libc.abort, None)
+        if os.fork() == 0:
+            print("from the child")
+            sys.exit(7)
+        os._exit(os.waitstatus_to_exitcode(os.wait()[1]) != 7)
+    """)
+    assert result.stdout == "from the child\n"
+
+
 def test_exit_while_a_daemon_thread_is_transforming():
     run("""
         import threading

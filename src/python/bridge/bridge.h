@@ -4,6 +4,13 @@
 
 #include "imaging/imaging.h"
 
+/* Maps the pages of a large, fresh block on many threads, and leaves its contents undefined. */
+TEXFFT_API void texfft_python_touch(void *memory, size_t bytes);
+
+/* For a child of fork. A driver's exit handlers wait for threads that only the parent has, so none
+ * that the child has inherited will run. */
+TEXFFT_API void texfft_python_skip_exit_handlers(void);
+
 /* ---- Devices --------------------------------------------------------------------------------- */
 
 /* A headless context, and the thread that keeps it current. Any thread may call it. */
@@ -38,8 +45,9 @@ TEXFFT_API texfft_status texfft_python_execute(python_device *device, texfft_pla
 /* Completes the spectrum of real data, on the CPU. `spectrum` is a tight complex array, of which
  * the first n / 2 + 1 values along the last transformed axis are set. With `inverse` the whole is
  * conjugated too. */
-TEXFFT_API void texfft_python_mirror(void *spectrum, size_t rank, const size_t *shape,
-                                     const bool *transformed, bool double_precision, bool inverse);
+TEXFFT_API void texfft_python_mirror(python_device *device, void *spectrum, size_t rank,
+                                     const size_t *shape, const bool *transformed,
+                                     bool double_precision, bool inverse);
 
 /* ---- Pictures -------------------------------------------------------------------------------- */
 

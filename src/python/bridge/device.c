@@ -9,10 +9,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* Waking a thread takes tens of microseconds, so each side first polls for about as long as a small
- * transform, or the Python between two of them, takes. A poll that fails may have kept the other
- * side from its core, so that side then sleeps at once for some turns. */
-static const double POLL_SECONDS = 200e-6;
+/* Waking a thread takes tens of microseconds, so each side first polls for about as long as the
+ * transform of a megapixel, or the Python between two of them, takes. A poll that fails may have
+ * kept the other side from its core, so that side then sleeps at once for some turns. */
+static const double POLL_SECONDS = 1e-3;
 enum { TURNS_WITHOUT_POLLING = 15 };
 
 typedef enum turn { CALLER, DEVICE } turn;

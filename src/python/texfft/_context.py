@@ -2,8 +2,10 @@
 import collections
 import threading
 from collections.abc import Callable
-from ctypes import byref, c_size_t, c_void_p
-from typing import NamedTuple
+from ctypes import byref, c_bool, c_size_t, c_void_p
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from ._library import DeviceError, Problem, Task, check, library
 
@@ -77,6 +79,16 @@ class Context:
         entry = self.plans[problem] = plan, _PLAN_BYTES + operand_bytes + scratch.value
         self.bytes += entry[1]
         return entry
+
+    def mirror(self, spectrum: NDArray[Any], axes: tuple[int, ...], inverse: bool) -> None:
+        """Completes the tight spectrum of real data from its first half."""
+        rank = spectrum.ndim
+        with self.lock:
+            self.check_open()
+            self._library.texfft_python_mirror(
+                self.handle, spectrum.ctypes.data, rank, (c_size_t * rank)(*spectrum.shape),
+                (c_bool * rank)(*[axis in axes for axis in range(rank)]), spectrum.itemsize == 16,
+                inverse)
 
     def process(self, task: Task) -> None:
         """Runs an operation on one picture."""

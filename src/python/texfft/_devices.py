@@ -49,6 +49,7 @@ def _load_driver() -> None:
     global _driver_loaded
     if _refusal:
         raise DeviceError(_refusal)
+    library()
     _driver_loaded = True
 
 
@@ -165,6 +166,7 @@ def _abandon_devices() -> None:
     _lock = threading.RLock()
     _contexts.clear()
     if _driver_loaded:
+        library().texfft_python_skip_exit_handlers()
         _refusal = ("texfft cannot run in a child of fork once its parent has used a device; start "
                     "processes with multiprocessing.get_context('spawn'), or before the first use")
 

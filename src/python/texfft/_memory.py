@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._library import library
+
 _LEAST_BYTES = 1 << 20
 _MOST_BLOCKS = 4
 
@@ -45,10 +47,12 @@ def _take(size: int) -> NDArray[np.uint8]:
             return block
         _spare.append(block)
     try:
-        return np.empty(size, np.uint8)
+        block = np.empty(size, np.uint8)
     except MemoryError:
         _spare.clear()
-        return np.empty(size, np.uint8)
+        block = np.empty(size, np.uint8)
+    library().texfft_python_touch(block.ctypes.data, size)
+    return block
 
 
 def empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:

@@ -1,15 +1,14 @@
 """The four families of scipy.fft's transforms, in terms of the library's kinds."""
 import math
 import operator
-from ctypes import c_bool, c_size_t
 from typing import Any
 
 import numpy as np
 
-from . import _memory
+from . import _devices, _memory
 from ._arguments import Request, precision_of
 from ._execute import Array, Ints, execute
-from ._library import Kind, Norm, library
+from ._library import Kind, Norm
 
 # For a transform that the library runs in the other direction.
 _SWAPPED = {Norm.BACKWARD: Norm.FORWARD, Norm.ORTHO: Norm.ORTHO, Norm.FORWARD: Norm.BACKWARD}
@@ -89,11 +88,7 @@ def complex_to_complex(request: Request, inverse: bool, out: Array | None) -> Ar
         half = result[(slice(None),) * axes[-1] + (slice(lengths[-1] // 2 + 1),)]
         execute(Kind.REAL_TO_COMPLEX, _SWAPPED[norm] if inverse else norm, axes, lengths, source,
                 half)
-        rank = len(shape)
-        library().texfft_python_mirror(
-            result.ctypes.data, rank, (c_size_t * rank)(*shape),
-            (c_bool * rank)(*[axis in axes for axis in range(rank)]), real_type.itemsize == 8,
-            inverse)
+        _devices.current().mirror(result, axes, inverse)
     return _deliver(result, out)
 
 
