@@ -45,10 +45,17 @@ def median_seconds(call: Callable[[], object], seconds: float, keep: int = 0) ->
     return statistics.median(times)
 
 
+def energy(x: Array) -> float:
+    """Without BLAS, whose idle threads would spin on every core during the timing that follows."""
+    return float(np.square(x.view(x.real.dtype)).sum())
+
+
 def milliseconds(transform: Transform, x: Array, wanted: Array, seconds: float, keep: int) -> float:
-    error = np.linalg.norm(transform(x) - wanted) / np.linalg.norm(wanted)
+    error = np.sqrt(energy(transform(x) - wanted) / energy(wanted))
     if not error < 2e-6:
         raise SystemExit(f"a result has a relative error of {error:.1e}")
+    if keep:
+        texfft._memory.clear()
     return 1e3 * median_seconds(lambda: transform(x), seconds, keep)
 
 
