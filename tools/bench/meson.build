@@ -11,6 +11,14 @@ if have_fftw
   bench_deps += [bench_fftw, bench_fftw_threads]
 endif
 
+fftw_flag = '-DBENCH_HAVE_FFTW=@0@'.format(have_fftw.to_int())
+plain_bench_dep = declare_dependency(
+  link_with: static_library('bench', bench_sources,
+    c_args: [fftw_flag, '-DBENCH_HAVE_CUDA=0', '-DBENCH_HAVE_VKFFT=0'],
+    dependencies: bench_deps),
+  dependencies: bench_deps)
+bench_dep = plain_bench_dep
+
 # The toolkit is where nvidia_toolkit says, or else among the system's libraries.
 cuda_path = get_option('nvidia_toolkit')
 cuda_deps = []
@@ -24,7 +32,6 @@ foreach name : ['cudart', 'cufft', 'nvrtc', 'cuda']
   have_cuda = have_cuda and cuda_library.found() and get_option('cuda').allowed()
   cuda_deps += cuda_library
 endforeach
-have_vkfft = false
 if have_cuda
   cuda_headers = declare_dependency(compile_args: '-isystem' + cuda_path / 'include')
   bench_sources += [files('cuda_memory.c', 'cuda_multiply.c', 'with_cufft.c'),
@@ -34,18 +41,15 @@ if have_cuda
   if have_vkfft
     bench_sources += files('with_vkfft.c')
   endif
+  bench_dep = declare_dependency(
+    link_with: static_library('bench_cuda', bench_sources,
+      c_args: [fftw_flag, '-DBENCH_HAVE_CUDA=1',
+        '-DBENCH_HAVE_VKFFT=@0@'.format(have_vkfft.to_int())],
+      dependencies: bench_deps),
+    dependencies: bench_deps)
 endif
 
-bench_dep = declare_dependency(
-  link_with: static_library('bench', bench_sources,
-    c_args: [
-      '-DBENCH_HAVE_FFTW=@0@'.format(have_fftw.to_int()),
-      '-DBENCH_HAVE_CUDA=@0@'.format(have_cuda.to_int()),
-      '-DBENCH_HAVE_VKFFT=@0@'.format(have_vkfft.to_int()),
-    ],
-    dependencies: bench_deps),
-  dependencies: bench_deps)
-
 texfft_bench = executable('texfft-bench', 'main.c', dependencies: bench_dep, install: true)
+# The manual is written on the build machine, which may have CUDA's toolkit but no driver.
 manuals += {'texfft-bench': {'syntax': 'bench_syntax', 'template': files('texfft-bench.1.in'),
-  'dependencies': bench_dep}}
+  'dependencies': plain_bench_dep}}
