@@ -29,6 +29,9 @@ typedef struct imaging_picture {
     /* Of floats that were integers: the ends of their range, which a recipe's levels call 0 and 1.
      * When the two are equal, those are 0 and 1 themselves. */
     double black, white;
+    /* Null, or for a result of floats that will be rounded to its source's counts if they all fit.
+     * A function may then store those instead, which takes less memory, and sets this. */
+    bool *rounded;
 } imaging_picture;
 
 /* What lies outside a picture. */

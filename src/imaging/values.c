@@ -120,7 +120,46 @@ double imaging_value_at(const imaging_picture *picture, size_t index)
 
 /* ---- Looking a picture over ------------------------------------------------------------------ */
 
-imaging_survey imaging_survey_of(const imaging_picture *picture)
+/* The whole number that is ordered as a float is, from its bits; and the reverse. */
+static int32_t ordered(int32_t bits)
+{
+    return bits ^ (bits < 0 ? INT32_MAX : 0);
+}
+
+static inline void widen_ends(const float *values, size_t count, int32_t ends[2])
+{
+    int32_t least = ends[0], most = ends[1];
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        least = ordered(bits) < least ? ordered(bits) : least;
+        most = ordered(bits) > most ? ordered(bits) : most;
+    }
+    ends[0] = least;
+    ends[1] = most;
+}
+
+/* Of every sample of a picture of floats. An end is not finite if one is missing. Loops of a
+ * constant length, here and below, are the ones that compilers vectorise unasked. */
+static imaging_survey ends_of_floats(const imaging_picture *picture)
+{
+    const float *values = picture->data;
+    size_t left = sample_count(picture);
+    int32_t bits[] = {left ? INT32_MAX : 0, left ? INT32_MIN : 0};
+    for (; left >= PIECE; left -= PIECE, values += PIECE)
+        widen_ends(values, PIECE, bits);
+    widen_ends(values, left, bits);
+    float ends[2];
+    memcpy(ends, (int32_t[]){ordered(bits[0]), ordered(bits[1])}, sizeof ends);
+    return (imaging_survey){ends[0], ends[1], 0};
+}
+
+static bool is_finite(imaging_survey survey)
+{
+    return isfinite(survey.least) && isfinite(survey.most);
+}
+
+static imaging_survey survey_each(const imaging_picture *picture)
 {
     const size_t total = sample_count(picture), colours = imaging_colours(picture);
     double least = INFINITY, most = -INFINITY, codes[PIECE];
@@ -143,44 +182,21 @@ imaging_survey imaging_survey_of(const imaging_picture *picture)
                          : (imaging_survey){.missing = missing};
 }
 
-/* Without their signs, floats are ordered as their bits are. */
-static inline int32_t largest_bits(const float *values, size_t count, int32_t largest)
+imaging_survey imaging_survey_of(const imaging_picture *picture)
 {
-    for (size_t i = 0; i < count; i++) {
-        int32_t bits;
-        memcpy(&bits, values + i, sizeof bits);
-        bits &= INT32_MAX;
-        largest = bits > largest ? bits : largest;
+    if (picture->sample == IMAGING_FLOAT32 && !picture->alpha) {
+        const imaging_survey ends = ends_of_floats(picture);
+        if (is_finite(ends))
+            return ends;
     }
-    return largest;
+    return survey_each(picture);
 }
 
-/* Of a picture of floats. It is not finite if a sample is missing. Loops of a constant length, here
- * and below, are the ones that compilers vectorise unasked. */
-static float largest_magnitude(const imaging_picture *picture)
-{
-    const float *values = picture->data;
-    size_t left = sample_count(picture);
-    int32_t largest = 0;
-    for (; left >= PIECE; left -= PIECE, values += PIECE)
-        largest = largest_bits(values, PIECE, largest);
-    largest = largest_bits(values, left, largest);
-    float magnitude;
-    memcpy(&magnitude, &largest, sizeof magnitude);
-    return magnitude;
-}
-
-/* Its ends may be wider than the picture's, which saves the usual picture a slow pass. */
+/* Integers need no looking at: none is missing, and their type bounds them. */
 static imaging_survey rough_survey(const imaging_picture *picture)
 {
-    if (!is_float(picture))
-        return (imaging_survey){.most = full_scale(picture)};
-    if (picture->sample == IMAGING_FLOAT32 && !picture->alpha) {
-        const float magnitude = largest_magnitude(picture);
-        if (isfinite(magnitude))
-            return (imaging_survey){.least = -magnitude, .most = magnitude};
-    }
-    return imaging_survey_of(picture);
+    return is_float(picture) ? imaging_survey_of(picture)
+                             : (imaging_survey){.most = full_scale(picture)};
 }
 
 /* ---- Choosing units -------------------------------------------------------------------------- */
@@ -433,7 +449,7 @@ static bool rescale(const imaging_picture *picture, float scale)
             values[i] *= scale;
     for (size_t i = 0; i < left; i++)
         values[i] *= scale;
-    return isfinite(largest_magnitude(picture));
+    return is_finite(ends_of_floats(picture));
 }
 
 static texfft_status finish(const imaging_work *work)

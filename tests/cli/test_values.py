@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 import tifffile
-from harness import OLD_GL, CommandTest, asset, pixels, relative_error
+from harness import CommandTest, asset, pixels, relative_error
 from PIL import Image
 from scipy import ndimage
 
@@ -79,6 +79,19 @@ class Units(ValuesTest):
             result = self.texfft(call.format(words, "out.tif"))
             self.assertRegex(result.stderr, r"\d+ samples were clipped")
             np.testing.assert_allclose(tifffile.imread("out.tif"), wanted.clip(0, 65535), atol=0.6)
+
+    def test_counts_stay_integers_for_as_long_as_they_fit(self):
+        np.save("sharpen.npy", np.array([[-0.5, 2, -0.5]]))
+        for kind, low, high, stored in (("u2", 20000, 30000, "u2"), ("u2", 30000, 60000, "f4"),
+                                        ("u2", 100, 3000, "f4"), ("u1", 100, 150, "u1"),
+                                        ("u1", 150, 240, "f4")):
+            counts = np.where(SCENE > 0.3, high, low)
+            tifffile.imwrite("in.tif", counts.astype(kind), imagej=True)
+            self.texfft("convolve in.tif sharpen.npy out.tif")
+            result = tifffile.imread("out.tif")
+            self.assertEqual(result.dtype, stored)
+            wanted = ndimage.convolve(counts * 1.0, np.load("sharpen.npy"))
+            np.testing.assert_allclose(result, wanted, atol=0.05)
 
     def test_counts_fill_a_photograph(self):
         write_grey("in.tif", COUNTS.astype("i4"))
@@ -185,12 +198,12 @@ class Transforms(ValuesTest):
     def test_a_pedestal_goes_round_a_transform_in_single_precision(self):
         stack = self.random.random((6, 3, 5)) + 1e9 * np.arange(1, 4)[:, None]
         np.save("in.npy", stack)
-        for flags, env, wanted in (
-                ("--axes 0,2", OLD_GL, np.fft.fftn(stack, axes=(0, 2))),
-                ("--axes 0 --real --norm ortho --precision single", None,
+        for flags, wanted in (
+                ("--axes 0,2 --engine fragment", np.fft.fftn(stack, axes=(0, 2))),
+                ("--axes 0 --real --norm ortho --precision single",
                  np.fft.rfft(stack, axis=0, norm="ortho"))):
-            result = self.texfft(f"fft in.npy out.npy {flags}", env=env)
-            self.assertEqual("no double precision" in result.stderr, env is not None)
+            result = self.texfft(f"fft in.npy out.npy {flags}")
+            self.assertEqual("no double precision" in result.stderr, "fragment" in flags)
             np.testing.assert_allclose(np.load("out.npy"), wanted, rtol=1e-7, atol=1e-5)
         np.save("in.npy", SCENE * 1e-300)
         self.refuses("fft in.npy out.npy --precision single", "--precision double")

@@ -5,6 +5,7 @@
 #include "common/page.h"
 #include "imaging/gaps.h"
 #include "imaging/values.h"
+#include "io/format.h"
 #include "io/output.h"
 
 /* ---- Reading --------------------------------------------------------------------------------- */
@@ -125,6 +126,16 @@ io_sample cli_result_sample(const cli_session *session, const cli_job *job,
 {
     const io_write_options options = write_options(session, job, NULL);
     return io_stored_sample(picture, job->output, &options);
+}
+
+bool cli_keeps_counts(const cli_session *session, const cli_job *job)
+{
+    const io_picture *picture = &job->picture;
+    const io_format *format = NULL;
+    return job->output && picture->metadata.measured && picture->sample < IO_FLOAT32 &&
+           !session->options->shared.depth.given && !io_path_is_array(job->output) &&
+           io_format_of_path(job->output, &format) == TEXFFT_OK &&
+           format->capabilities & IO_HAS_ANY_NUMBER;
 }
 
 texfft_status cli_check_output(const cli_session *session, const cli_job *job)

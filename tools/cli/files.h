@@ -23,6 +23,9 @@ texfft_status cli_read_job_picture(const cli_session *session, cli_job *job);
 io_sample cli_result_sample(const cli_session *session, const cli_job *job,
                             const io_picture *picture);
 
+/* Whether the job's picture holds counts that its output will store as they are, if they fit. */
+bool cli_keeps_counts(const cli_session *session, const cli_job *job);
+
 /* Fails if the job's result cannot be written, as far as that is known before the work. */
 texfft_status cli_check_output(const cli_session *session, const cli_job *job);
 

@@ -57,9 +57,10 @@ static bool show_progress(void *user, double done)
 }
 
 /* Pages that will grow are first moved to the end of the memory, so that each result overwrites
- * only sources that are done with. The function gets `depth` pages at a time. */
+ * only sources that are done with. The function gets `depth` pages at a time. `rounded` is as in
+ * imaging_picture. */
 static texfft_status each_part(cli_imaging *state, cli_job *job, io_picture result, size_t depth,
-                               cli_page_function *function)
+                               bool *rounded, cli_page_function *function)
 {
     io_picture *picture = &job->picture;
     const size_t before = io_picture_bytes(picture), after = io_picture_bytes(&result);
@@ -78,11 +79,12 @@ static texfft_status each_part(cli_imaging *state, cli_job *job, io_picture resu
         cli_page page = {job, first / depth, common_pages(&source, first, depth),
                          common_pages(&result, first, depth)};
         page.result.keep_gaps = state->options->shared.keep_nan.given;
+        page.result.rounded = rounded;
         TF_TRY(function(state, &page));
         show_progress(state, 1);
     }
     cli_describe_plans(state, source.width, source.height, source.channels);
-    return io_resize(&picture->data, room, after);
+    return io_resize(&picture->data, room, rounded && *rounded ? before : after);
 }
 
 static texfft_status map(cli_session *session, cli_imaging *state, cli_job *job,
@@ -92,7 +94,11 @@ static texfft_status map(cli_session *session, cli_imaging *state, cli_job *job,
     io_picture result = like ? *like : job->picture;
     if (job->output)
         result.sample = cli_result_sample(session, job, &result);
-    TF_TRY(each_part(state, job, result, depth, function));
+    bool rounded = false;
+    const bool may_round = !like && result.pages == depth && cli_keeps_counts(session, job);
+    TF_TRY(each_part(state, job, result, depth, may_round ? &rounded : NULL, function));
+    if (rounded)
+        result.sample = job->picture.sample;
     /* The function may have changed the metadata, as a registration does. */
     if (!like)
         result.metadata = job->picture.metadata;

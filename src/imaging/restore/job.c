@@ -193,11 +193,49 @@ imaging_margins imaging_job_margins(const imaging_job *job, const imaging_tiling
     return margins;
 }
 
+/* Whether a count at either end of its type may have been clipped. */
+static bool touches_an_end(const imaging_picture *counts)
+{
+    const uint8_t *bytes = counts->data;
+    const uint16_t *words = counts->data;
+    const size_t count = imaging_pixels(counts);
+    if (counts->sample == IMAGING_UINT8)
+        return memchr(bytes, 0, count) || memchr(bytes, UINT8_MAX, count);
+    for (size_t i = 0; i < count; i++)
+        if ((uint16_t)(words[i] - 1) >= UINT16_MAX - 1)
+            return true;
+    return false;
+}
+
+/* A whole result is tried as counts first, where the caller allows it. It stays on the GPU, so
+ * nothing is lost if they do not hold it. */
+static bool store_rounded(imaging_job *job, imaging_plane plane, imaging_axes origin,
+                          imaging_channel to, imaging_block block)
+{
+    imaging_work *work = job->work;
+    imaging_picture counts = work->result;
+    if (!work->target.rounded || job->source.sample >= IMAGING_FLOAT32 || counts.channels > 1 ||
+        !job->kernel || kernel_scale(job) != 1 || job->background != 0 ||
+        imaging_product(
+            imaging_intersect(block, (imaging_block){.size = imaging_axes_of(&counts)}).size) <
+            imaging_pixels(&counts))
+        return false;
+    counts.sample = job->source.sample;
+    to.picture = &counts;
+    imaging_store_block(job->gpu, plane, origin, &to, block);
+    if (!imaging_ok(job->gpu) || touches_an_end(&counts))
+        return false;
+    work->result.sample = work->target.sample = counts.sample;
+    return *work->target.rounded = true;
+}
+
 void imaging_job_store(imaging_job *job, imaging_plane plane, imaging_axes origin,
                        const imaging_channel *to, imaging_block block)
 {
-    job->written |= imaging_ok(job->gpu) && to->picture == &job->work->result;
-    imaging_store_block(job->gpu, plane, origin, to, block);
+    const bool final = to->picture == &job->work->result;
+    job->written |= imaging_ok(job->gpu) && final;
+    if (!final || !store_rounded(job, plane, origin, *to, block))
+        imaging_store_block(job->gpu, plane, origin, to, block);
 }
 
 /* ---- Convolutions ---------------------------------------------------------------------------- */

@@ -5,6 +5,7 @@
 #include "arrays/rearrange.h"
 #include "files.h"
 #include "io/memory.h"
+#include "io/values.h"
 #include "math/integer.h"
 
 #include <math.h>
@@ -140,11 +141,12 @@ static texfft_status check_range(const io_array *array)
 {
     const size_t count = io_shape_count(&array->shape) * (array->is_complex ? 2 : 1);
     const bool single = array->precision == TEXFFT_SINGLE;
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(cli_number_at(array, i)))
-            return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "the result overflows %s",
-                           single ? "single precision; try --precision double"
-                                  : "double precision");
+    bool finite = !single || io_floats_are_finite(array->data, count);
+    for (size_t i = 0; !single && finite && i < count; i++)
+        finite = isfinite(cli_number_at(array, i));
+    if (!finite)
+        return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "the result overflows %s",
+                       single ? "single precision; try --precision double" : "double precision");
     return TEXFFT_OK;
 }
 

@@ -34,11 +34,13 @@ static texfft_status fit_width(const cli_options *options, cli_job *job, int axi
 /* The imaginary part's share of the energy. */
 static double imaginary_share(const io_array *array)
 {
-    double energy[2] = {0, 0};
+    double real = 0, imaginary = 0;
     const size_t count = array->is_complex ? 2 * io_shape_count(&array->shape) : 0;
-    for (size_t i = 0; i < count; i++)
-        energy[i % 2] += cli_number_at(array, i) * cli_number_at(array, i);
-    return energy[1] > 0 ? energy[1] / (energy[0] + energy[1]) : 0;
+    for (size_t i = 0; i < count; i += 2) {
+        real += cli_number_at(array, i) * cli_number_at(array, i);
+        imaginary += cli_number_at(array, i + 1) * cli_number_at(array, i + 1);
+    }
+    return imaginary > 0 ? imaginary / (real + imaginary) : 0;
 }
 
 /* A picture takes the real part. One saved from Python has its channels last, and untransformed. */
