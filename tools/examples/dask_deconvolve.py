@@ -46,7 +46,8 @@ def local_cluster(workers: int) -> SpecCluster:
 
     LocalCluster would serve its status pages to the whole network, even without a dashboard.
     """
-    private = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    private: dict[str, Any] = {"host": "127.0.0.1", "dashboard": False,
+                               "dashboard_address": "127.0.0.1:0"}
     worker = {"cls": Nanny,
               "options": {"nthreads": 1, "silence_logs": logging.WARNING, **private}}
     return SpecCluster({number: worker for number in range(workers)},
