@@ -175,6 +175,12 @@ class Waves(PageCase):
                 self.assertLess(self.left(CAMERA, 0.07 * cosine(phase)), 0.1)
                 self.assertEqual(len(self.recipe()['bands']), 1)
 
+    def test_steady_waves_that_lie_close_are_no_bands(self):
+        for waves in ([(0.1105, -0.0372, 0.18), (0.0818, -0.033, 0.1)],
+                      [(0.1354, 0.017, 0.15), (0.42, 0.04, 0.06)]):
+            self.assertLess(self.left(CAMERA, sum(wave(SHAPE, *w) for w in waves)), 0.02)
+            self.assertNotIn('bands', self.recipe())
+
     def test_a_photograph_of_a_screen_and_the_next(self):
         """Its bands are coloured, and a part of the tone. The recipe follows them anew."""
         def photographed(truth, phase):

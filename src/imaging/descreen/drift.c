@@ -246,24 +246,30 @@ static bool try_channel(const level *work, imaging_plane plane, imaging_raster b
     return passed;
 }
 
-/* The steady waves that would be subtracted in the bands' stead. Bands that drift by cycles across
- * the picture have none, however steady its middle is. */
-static imaging_waves rival_waves(const level *work, imaging_band band)
+/* The recipe's steady waves that the bands would replace, or else those that would stay. */
+static imaging_repair steady_waves(const level *work, imaging_band band, bool replaced,
+                                   imaging_size size)
 {
     const imaging_recipe *recipe = &work->whole->recipe;
-    const double side = (double)tf_min(work->picture->width, work->picture->height);
-    imaging_waves waves = {.weighted = true};
-    if (!work->whole->steady ||
-        (!work->anchored && (band.spread - spare / work->side) * side > 3 * (double)work->step))
-        return waves;
-    for (size_t i = 0; i < recipe->notch_count; i++) {
+    /* While the bands remain, there are no flat areas to weight a fit by. */
+    imaging_waves waves = {.weighted = replaced};
+    for (size_t i = 0; work->whole->steady && i < recipe->notch_count; i++) {
         const imaging_notch *notch = &recipe->notches[i];
         const imaging_point at = {notch->fx * work->scale, notch->fy * work->scale};
-        if (notch->steady && imaging_separation(at, (imaging_point){band.fx, band.fy}) <
-                                 band.spread + 2.0 / work->side)
+        const bool near = imaging_separation(at, (imaging_point){band.fx, band.fy}) <
+                          band.spread + 2.0 / work->side;
+        if (notch->steady && near == replaced && fmax(fabs(at.fx), fabs(at.fy)) <= 0.5)
             waves.frequency[waves.count++] = at;
     }
-    return waves;
+    return (imaging_repair){.fit = imaging_fit_create(work->gpu, &waves, size)};
+}
+
+/* Bands may drift by cycles across a large picture, and still be steady in the trial's piece. */
+static bool drifts_beyond(const level *work, imaging_band band, size_t piece)
+{
+    const size_t side = tf_min(work->picture->width, work->picture->height) / work->step;
+    return !work->anchored && side > 2 * piece &&
+           (band.spread - spare / work->side) * (double)side > 3;
 }
 
 /* Coloured bands may cancel in grey, so the colours of those that are plain to see are tried in
@@ -275,21 +281,27 @@ static bool passes_trial(level *work, imaging_band *band, bool plain_to_see)
     const imaging_picture piece =
         imaging_cut(gpu, work->picture, imaging_middle(work->picture, most, work->step));
     const imaging_texture texture = imaging_upload(gpu, &piece);
-    const imaging_waves waves = rival_waves(work, *band);
-    const imaging_repair repair = {.fit = imaging_fit_create(gpu, &waves, texture.size)};
-    work->rivalled |= waves.count > 0;
+    const imaging_repair others = steady_waves(work, *band, false, texture.size);
+    const imaging_repair repair = drifts_beyond(work, *band, most)
+                                      ? (imaging_repair){0}
+                                      : steady_waves(work, *band, true, texture.size);
+    work->rivalled |= repair.fit.waves.name != 0;
     bool passed = false;
     for (int channel = 0; !passed && channel < texture.channels && channel < (plain_to_see ? 3 : 1);
          channel++) {
-        const imaging_plane plane = imaging_load_plain(gpu, &texture, channel);
+        const imaging_plane plane =
+            imaging_repair_plane(gpu, &others, imaging_load_plain(gpu, &texture, channel));
         const imaging_raster before = {plane.size, imaging_read(gpu, plane)};
         const imaging_raster rival = read_raster(
-            gpu, imaging_repair_plane(gpu, &repair, imaging_load_plain(gpu, &texture, channel)));
+            gpu,
+            imaging_repair_plane(gpu, &repair,
+                                 imaging_take_filled(gpu, TEXFFT_R32F, plane.size, before.values)));
         passed = try_channel(work, plane, before, rival, band);
         free(before.values);
         free(rival.values);
         imaging_give(gpu, plane);
     }
+    imaging_fit_give(gpu, others.fit);
     imaging_fit_give(gpu, repair.fit);
     imaging_give_texture(gpu, &texture);
     free(piece.data);
