@@ -210,6 +210,34 @@ static void the_largest_sizes_fit_the_least_device(void **state)
     assert_int_not_equal(staged, 0);
 }
 
+/* Without staging, these would take a dispatch for every few lines. */
+static void lines_in_conflicting_orders_take_few_dispatches(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "dct2 253x4x3461 batch=24 skip=0,0,1 out.stride=332256,24,96 out.distance=1",
+        "r2c 33554432x3 in-place", "inverse 33554432x2 in.centred"};
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        plan(cases[i], &least);
+        check_slices(&least);
+        for (const tf_pass *pass = passes.pass; pass < passes.pass + passes.count; pass++) {
+            tf_slicing slicing;
+            assert_ok(tf_slice_pass(pass, &least, &slicing));
+            assert_in_range(slicing.count, 1, 4096);
+            free(slicing.dispatch);
+        }
+    }
+}
+
+static void a_pass_has_up_to_2_to_the_31_lines(void **state)
+{
+    (void)state;
+    if (sizeof(size_t) < sizeof(uint64_t))
+        skip();
+    plan("r2c 2 batch=2147483647", &gpu);
+    check_slices(&gpu);
+}
+
 static void every_length_has_a_plan(void **state)
 {
     (void)state;
@@ -265,6 +293,8 @@ int main(void)
         cmocka_unit_test(kernels_have_no_loop_atomic_or_needless_guard),
         cmocka_unit_test(an_array_just_past_a_block_is_not_staged),
         cmocka_unit_test(the_largest_sizes_fit_the_least_device),
+        cmocka_unit_test(lines_in_conflicting_orders_take_few_dispatches),
+        cmocka_unit_test(a_pass_has_up_to_2_to_the_31_lines),
         cmocka_unit_test(every_length_has_a_plan),
         cmocka_unit_test(random_problems_fit_lowered_limits),
     };

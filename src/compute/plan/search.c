@@ -323,7 +323,7 @@ texfft_status tf_rank_choices(const tf_problem *problem, const tf_target *target
     }
     free(s);
     if (*count == 0)
-        return TF_UNSUPPORTED("the compute engine needs fewer than 2^30 lines from size and batch, "
+        return TF_UNSUPPORTED("the compute engine needs fewer than 2^31 lines from size and batch, "
                               "and limits that leave a group room for a butterfly");
     return TEXFFT_OK;
 }

@@ -21,6 +21,7 @@ typedef struct slicer {
     const tf_target *target;
     tf_slicing *slicing;
     size_t staged_groups; /* That the staging buffers hold. */
+    size_t most_dispatches;
 } slicer;
 
 static interval line_numbers(const tf_pass *pass, const box *b)
@@ -150,6 +151,8 @@ static bool fits(const slicer *s, const box *b, tf_dispatch *dispatch)
 static texfft_status slice_box(const slicer *s, box b)
 {
     tf_dispatch dispatch;
+    if (s->slicing->count > s->most_dispatches)
+        return TEXFFT_ERROR_UNSUPPORTED;
     if (fits(s, &b, &dispatch)) {
         TF_TRY(append_copies(s, TF_INPUT_PORT, &b, &dispatch));
         TF_TRY(append_copies(s, TF_KERNEL_PORT, &b, &dispatch));
@@ -182,6 +185,18 @@ static bool needs_staging(const slicer *s, tf_port_name name, const box *all, bo
                              (whole - line) / (block - line) > MOST_EXTRA_SLICES * (whole / block));
 }
 
+/* About the most that the pass takes with every large port staged. */
+static size_t staged_dispatches(const slicer *s, const box *all, size_t staged_groups)
+{
+    const texfft_limits *limits = &s->target->limits;
+    const size_t lines =
+        (size_t)s->pass->shape.lines * tf_min(staged_groups, limits->groups_per_axis);
+    size_t each = 1;
+    for (tf_port_name name = 0; name < TF_PORTS; name++)
+        each += tf_ceil_div(hull(s, name, all).bytes, limits->storage_block_bytes);
+    return tf_multiply(2 * tf_ceil_div(tf_pass_lines(s->pass), lines), each);
+}
+
 texfft_status tf_slice_pass(const tf_pass *pass, const tf_target *target, tf_slicing *slicing)
 {
     enum { MOST_STAGING_BYTES = 16 << 20 };
@@ -198,10 +213,13 @@ texfft_status tf_slice_pass(const tf_pass *pass, const tf_target *target, tf_sli
     const size_t staged_groups = tf_min(
         tf_max(room / group_bytes, 1), tf_ceil_div(tf_pass_lines(pass), (size_t)pass->shape.lines));
 
-    /* A later line may span more than the first. */
+    /* A later line may span more than the first. And where two ports order the lines differently,
+     * only a few at a time may fit the blocks of both. */
     texfft_status status = TEXFFT_ERROR_UNSUPPORTED;
     for (int cautious = 0; cautious <= 1 && status == TEXFFT_ERROR_UNSUPPORTED; cautious++) {
-        slicer s = {pass, target, slicing, SIZE_MAX};
+        slicer s = {pass, target, slicing, SIZE_MAX, SIZE_MAX};
+        if (!cautious)
+            s.most_dispatches = staged_dispatches(&s, &all, staged_groups);
         for (tf_port_name name = 0; name < TF_PORTS; name++)
             if (needs_staging(&s, name, &all, cautious)) {
                 s.staged_groups = staged_groups;

@@ -183,7 +183,7 @@ bool tf_assign_storage(const tf_problem *problem, tf_scratch_kind scratch, tf_pa
         order_lines(pass);
         widen(pass, input_of(pass));
         widen(pass, output_of(pass));
-        if (!is_safe(pass) || tf_pass_lines(pass) > INT32_MAX / 2)
+        if (!is_safe(pass) || tf_pass_lines(pass) > INT32_MAX)
             return false;
     }
     return true;
