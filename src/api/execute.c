@@ -89,13 +89,14 @@ static void run_engine(const texfft_plan *plan, tf_operands operands)
     const GLuint target = operands.output;
     const bool stands_in = plan->stand_in.texture != 0;
     tf_exposure exposure = {0};
-    tf_exposure_add(&exposure, &plan->problem.input, operands.input, false);
-    tf_exposure_add(&exposure, &plan->problem.kernel, operands.kernel, false);
-    tf_exposure_add(&exposure, output, target, !stands_in && (plan->state & TF_STATE_IMAGES));
+    tf_exposure_add(&exposure, &plan->problem.input, operands.input, TF_SAMPLED);
+    tf_exposure_add(&exposure, &plan->problem.kernel, operands.kernel, TF_SAMPLED);
+    tf_exposure_add(&exposure, output, target,
+                    !stands_in && (plan->state & TF_STATE_IMAGES) ? TF_STORED_TO : TF_DRAWN_TO);
     for (int i = 0; i < plan->problem.epilogue.operands; i++)
-        tf_exposure_add(&exposure, output, operands.epilogue.textures[i], false);
+        tf_exposure_add(&exposure, output, operands.epilogue.textures[i], TF_SAMPLED);
 
-    tf_exposure_begin(&device->gl, &exposure);
+    tf_exposure_begin(device, &exposure);
     if (stands_in)
         operands.output = plan->stand_in.texture;
     plan->engine->execute(plan->engine_plan, operands);
@@ -241,8 +242,8 @@ texfft_status texfft_execute_until(texfft_plan *plan, texfft_data input, int sta
     tf_state host;
     tf_state_enter(device, plan->state, &host);
     tf_exposure exposure = {0};
-    tf_exposure_add(&exposure, &plan->problem.input, input.name, false);
-    tf_exposure_begin(&device->gl, &exposure);
+    tf_exposure_add(&exposure, &plan->problem.input, input.name, TF_SAMPLED);
+    tf_exposure_begin(device, &exposure);
     const texfft_status status =
         tf_fragment_execute_until(plan->engine_plan, input.name, stage, result);
     tf_exposure_end(&device->gl, &exposure);

@@ -7,7 +7,7 @@ enum { BASE, MAXIMUM, MINIFY, MAGNIFY };
 static const GLenum parameters[TF_EXPOSED_PARAMETERS] = {
     GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_MAX_LEVEL, GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER};
 
-void tf_exposure_add(tf_exposure *exposure, const tf_array *array, GLuint name, bool image)
+void tf_exposure_add(tf_exposure *exposure, const tf_array *array, GLuint name, tf_texture_use use)
 {
     if (!tf_is_texture(array))
         return;
@@ -21,7 +21,51 @@ void tf_exposure_add(tf_exposure *exposure, const tf_array *array, GLuint name, 
     }
     texture->lowest = array->level < texture->lowest ? array->level : texture->lowest;
     texture->highest = array->level > texture->highest ? array->level : texture->highest;
-    texture->image |= image;
+    texture->written |= use != TF_SAMPLED;
+    texture->image |= use == TF_STORED_TO;
+}
+
+/* Of the bound texture: the width, height, depth and internal format of a level. */
+static void examine_level(const tf_gl *gl, GLenum target, GLint level, GLint facts[4])
+{
+    static const GLenum names[] = {GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT, GL_TEXTURE_DEPTH,
+                                   GL_TEXTURE_INTERNAL_FORMAT};
+    for (int i = 0; i < 4; i++)
+        gl->GetTexLevelParameteriv(target, level, names[i], &facts[i]);
+}
+
+/* The last level of the bound texture that follows from `base` as an unbroken chain of mipmaps. */
+static GLint end_of_chain(const tf_gl *gl, GLenum target, GLint base)
+{
+    GLint expected[4] = {0};
+    examine_level(gl, target, base, expected);
+    for (GLint level = base;; level++) {
+        bool shrinks = false;
+        for (int i = 0; i < (target == GL_TEXTURE_3D ? 3 : 2); i++) {
+            shrinks |= expected[i] > 1;
+            expected[i] = expected[i] > 1 ? expected[i] / 2 : 1;
+        }
+        GLint next[4] = {0};
+        if (shrinks)
+            examine_level(gl, target, level + 1, next);
+        if (memcmp(next, expected, sizeof next) != 0)
+            return level;
+    }
+}
+
+/* NVIDIA's driver 580 can lose the uploaded contents of the levels below the base when a texture is
+ * written. So such a texture keeps its own base wherever its mipmaps lead from there to the output.
+ */
+static void keep_base(const tf_device *device, struct tf_exposed *texture)
+{
+    const bool has_queries = !device->info.es || device->driver.version >= 31;
+    if (!texture->written || texture->lowest <= texture->own[BASE] || !has_queries)
+        return;
+    const GLint end = end_of_chain(&device->gl, texture->kind->target, texture->own[BASE]);
+    if (end >= texture->highest) {
+        texture->lowest = texture->own[BASE];
+        texture->highest = end;
+    }
 }
 
 /* Reads of the base level take their filter from a sampler, so they need nothing more. */
@@ -57,13 +101,15 @@ static void set_parameters(const tf_gl *gl, const struct tf_exposed *texture, co
             gl->TexParameteri(texture->kind->target, parameters[i], values[i]);
 }
 
-void tf_exposure_begin(const tf_gl *gl, tf_exposure *exposure)
+void tf_exposure_begin(const tf_device *device, tf_exposure *exposure)
 {
+    const tf_gl *gl = &device->gl;
     for (int at = 0; at < exposure->count; at++) {
         struct tf_exposed *texture = &exposure->at[at];
         const GLuint previous = bind(gl, texture);
         for (int i = 0; i < TF_EXPOSED_PARAMETERS; i++)
             gl->GetTexParameteriv(texture->kind->target, parameters[i], &texture->own[i]);
+        keep_base(device, texture);
         choose_parameters(texture);
         set_parameters(gl, texture, texture->needed);
         gl->BindTexture(texture->kind->target, previous);

@@ -16,14 +16,16 @@ typedef struct tf_exposure {
         const tf_texture_kind *kind;
         GLuint name;
         int lowest, highest; /* Of the levels in use. */
-        bool image;
+        bool written, image;
         GLint own[TF_EXPOSED_PARAMETERS], needed[TF_EXPOSED_PARAMETERS];
     } at[TF_EXPOSED_TEXTURES];
 } tf_exposure;
 
-/* Notes one operand, which is stored to if `image` is set. An array in a buffer is ignored. */
-void tf_exposure_add(tf_exposure *exposure, const tf_array *array, GLuint name, bool image);
+typedef enum tf_texture_use { TF_SAMPLED, TF_DRAWN_TO, TF_STORED_TO } tf_texture_use;
+
+/* Notes one operand. An array in a buffer is ignored. */
+void tf_exposure_add(tf_exposure *exposure, const tf_array *array, GLuint name, tf_texture_use use);
 
 /* Neither changes a binding. */
-void tf_exposure_begin(const tf_gl *gl, tf_exposure *exposure);
+void tf_exposure_begin(const tf_device *device, tf_exposure *exposure);
 void tf_exposure_end(const tf_gl *gl, const tf_exposure *exposure);

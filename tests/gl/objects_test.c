@@ -1,4 +1,5 @@
 /* The device, storage, scratch slots and the tuners' tools. */
+#include "gl/exposure.h"
 #include "gl/scratch.h"
 #include "gl/storage.h"
 #include "gl/trial.h"
@@ -117,10 +118,38 @@ static void a_spent_budget_allows_one_timed_run(void **state)
     assert_int_equal(runs, 2);
 }
 
+/* The base level while level 2 is drawn to, in a texture whose levels start at `first`. */
+static GLint base_while_drawing(const tf_device *device, int first)
+{
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    for (int level = first; level < 3; level++)
+        glTexImage2D(GL_TEXTURE_2D, level, GL_R32F, 21 >> level, 5 >> level, 0, GL_RED, GL_FLOAT,
+                     NULL);
+    tf_exposure exposure = {0};
+    tf_exposure_add(&exposure, &(tf_array){.storage = TEXFFT_TEXTURE, .level = 2}, texture,
+                    TF_DRAWN_TO);
+    tf_exposure_begin(device, &exposure);
+    GLint base = -1;
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, &base);
+    tf_exposure_end(&device->gl, &exposure);
+    glDeleteTextures(1, &texture);
+    return base;
+}
+
+/* NVIDIA's driver can lose the levels below the base of a texture that is written. */
+static void an_output_keeps_its_base_level_where_it_can(void **state)
+{
+    assert_int_equal(base_while_drawing(tf_context_device(*state), 0), 0);
+    assert_int_equal(base_while_drawing(tf_context_device(*state), 2), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(limits_are_lowered_and_never_raised),
+        cmocka_unit_test(an_output_keeps_its_base_level_where_it_can),
         cmocka_unit_test(impossible_storage_is_a_status),
         cmocka_unit_test(scratch_follows_the_largest_claim),
         cmocka_unit_test(trial_operands_fit_and_hold_noise),

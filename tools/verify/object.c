@@ -275,8 +275,15 @@ static void read_layer(const verify_object *object, level_place place, size_t fi
     free(read);
 }
 
+static void get_level(const verify_object *object, int level)
+{
+    glGetTexImage(
+        object->target, level, pixel_formats[object->format->channels], pixel_types[object->type],
+        (char *)object->after + verify_bytes(object->type, place_of(object, level).first));
+}
+
 /* OpenGL ES reads only what it can draw to. The library cannot have changed any other texture. */
-static void download_on_es(const verify_object *object)
+static void download_through_framebuffers(const verify_object *object)
 {
     /* A level above the base can be attached only in a complete chain. */
     glTexParameteri(object->target, GL_TEXTURE_MAX_LEVEL, object->levels - 1);
@@ -289,6 +296,8 @@ static void download_on_es(const verify_object *object)
             const GLuint framebuffer = attach(object, level, layer);
             if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
                 read_layer(object, place, first);
+            else if (!is_es())
+                get_level(object, level);
             else
                 memcpy((char *)object->after + skip, (char *)object->before + skip,
                        verify_bytes(object->type, count));
@@ -312,13 +321,10 @@ void verify_object_download(const verify_object *object)
         glBindTexture(object->target, object->data.name);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
-        const bool es = is_es();
-        if (es)
-            download_on_es(object);
-        for (int level = 0; level < object->levels && !es; level++)
-            glGetTexImage(object->target, level, pixel_formats[object->format->channels],
-                          pixel_types[object->type],
-                          (char *)object->after +
-                              verify_bytes(object->type, place_of(object, level).first));
+        /* glGetTexImage may answer from a copy on the host, and hide a level that the GPU lost. */
+        if (is_es() || object->levels > 1)
+            download_through_framebuffers(object);
+        else
+            get_level(object, 0);
     }
 }
