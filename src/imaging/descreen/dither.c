@@ -9,10 +9,10 @@
 enum { LARGEST_PIXEL = 4 };
 
 /* In eighths of a cycle for each of the dither's pixels. The first waves mark where it lies. */
-static const int lattice[][2] = {{4, 0},  {0, 4}, {2, 2},  {2, -2}, {2, 0},  {0, 2},
-                                 {4, 4},  {4, 2}, {2, 4},  {1, 1},  {1, -1}, {3, 1},
-                                 {3, -1}, {1, 3}, {1, -3}, {3, 3},  {3, -3}};
-enum { MARKING = 7, CHESSBOARD = 6, STRONG = 9 };
+static const int lattice[][2] = {{4, 0}, {0, 4},  {2, 2}, {2, -2}, {2, 0}, {0, 2},
+                                 {4, 4}, {4, -4}, {4, 2}, {2, 4},  {1, 1}, {1, -1},
+                                 {3, 1}, {3, -1}, {1, 3}, {1, -3}, {3, 3}, {3, -3}};
+enum { MARKING = 8, CHESSBOARD = 6, STRONG = 10 };
 
 static imaging_point wave_at(size_t index, int pixel)
 {
@@ -63,6 +63,9 @@ void imaging_find_dither(imaging *gpu, const imaging_picture *picture,
     recipe->smoothing =
         (imaging_smoothing){fmin(0.115 * sqrt(step) * range * strength, 1e9), pixel};
     for (size_t i = 0; i < TF_COUNT(lattice); i++) {
+        /* Unless it is enlarged, the chessboard's two waves are one. */
+        if (pixel == 1 && i == CHESSBOARD + 1)
+            continue;
         const imaging_point at = wave_at(i, pixel);
         const double radius = (i < STRONG ? 0.05 : 0.015) * fmax(step, 0.3) / pixel;
         imaging_note(

@@ -219,16 +219,18 @@ static bool is_subject(imaging *gpu, imaging_raster grey, double period)
            (ground.even > 0.95 || (ground.lit && ground.smooth));
 }
 
-/* The bands must leave a channel smoother than it is in `rival`. This chooses how they act. */
-static bool try_channel(const level *work, imaging_plane plane, imaging_raster before,
-                        imaging_raster rival, imaging_band *band)
+/* With the other waves gone too, the bands must leave a channel smoother than it is in `rival`.
+ * This chooses how they act. */
+static bool try_channel(const level *work, imaging_plane plane, const imaging_repair *others,
+                        imaging_raster before, imaging_raster rival, imaging_band *band)
 {
     imaging *gpu = work->gpu;
     const double period = 1 / hypot(band->fx, band->fy);
     imaging_raster after[2];
     for (int i = 0; i < 2; i++) {
         band->proportional = i;
-        after[i] = read_raster(gpu, imaging_subtract_band(gpu, plane, *band));
+        after[i] = read_raster(
+            gpu, imaging_repair_plane(gpu, others, imaging_subtract_band(gpu, plane, *band)));
     }
     bool passed = imaging_ok(gpu);
     if (passed) {
@@ -246,19 +248,18 @@ static bool try_channel(const level *work, imaging_plane plane, imaging_raster b
     return passed;
 }
 
-/* The recipe's steady waves that the bands would replace, or else those that would stay. */
-static imaging_repair steady_waves(const level *work, imaging_band band, bool replaced,
+/* The recipe's steady waves: `all` of them, or those that the bands would not replace. */
+static imaging_repair steady_waves(const level *work, imaging_band band, bool all,
                                    imaging_size size)
 {
     const imaging_recipe *recipe = &work->whole->recipe;
-    /* While the bands remain, there are no flat areas to weight a fit by. */
-    imaging_waves waves = {.weighted = replaced};
+    imaging_waves waves = {.weighted = true};
     for (size_t i = 0; work->whole->steady && i < recipe->notch_count; i++) {
         const imaging_notch *notch = &recipe->notches[i];
         const imaging_point at = {notch->fx * work->scale, notch->fy * work->scale};
         const bool near = imaging_separation(at, (imaging_point){band.fx, band.fy}) <
                           band.spread + 2.0 / work->side;
-        if (notch->steady && near == replaced && fmax(fabs(at.fx), fabs(at.fy)) <= 0.5)
+        if (notch->steady && (all || !near) && fmax(fabs(at.fx), fabs(at.fy)) <= 0.5)
             waves.frequency[waves.count++] = at;
     }
     return (imaging_repair){.fit = imaging_fit_create(work->gpu, &waves, size)};
@@ -282,21 +283,18 @@ static bool passes_trial(level *work, imaging_band *band, bool plain_to_see)
         imaging_cut(gpu, work->picture, imaging_middle(work->picture, most, work->step));
     const imaging_texture texture = imaging_upload(gpu, &piece);
     const imaging_repair others = steady_waves(work, *band, false, texture.size);
-    const imaging_repair repair = drifts_beyond(work, *band, most)
-                                      ? (imaging_repair){0}
-                                      : steady_waves(work, *band, true, texture.size);
-    work->rivalled |= repair.fit.waves.name != 0;
+    const imaging_repair repair =
+        steady_waves(work, *band, !drifts_beyond(work, *band, most), texture.size);
+    work->rivalled |= repair.fit.waves.size.width > others.fit.waves.size.width;
     bool passed = false;
     for (int channel = 0; !passed && channel < texture.channels && channel < (plain_to_see ? 3 : 1);
          channel++) {
-        const imaging_plane plane =
-            imaging_repair_plane(gpu, &others, imaging_load_plain(gpu, &texture, channel));
-        const imaging_raster before = {plane.size, imaging_read(gpu, plane)};
+        const imaging_plane plane = imaging_load_plain(gpu, &texture, channel);
+        const imaging_raster before = read_raster(
+            gpu, imaging_repair_plane(gpu, &others, imaging_load_plain(gpu, &texture, channel)));
         const imaging_raster rival = read_raster(
-            gpu,
-            imaging_repair_plane(gpu, &repair,
-                                 imaging_take_filled(gpu, TEXFFT_R32F, plane.size, before.values)));
-        passed = try_channel(work, plane, before, rival, band);
+            gpu, imaging_repair_plane(gpu, &repair, imaging_load_plain(gpu, &texture, channel)));
+        passed = try_channel(work, plane, &others, before, rival, band);
         free(before.values);
         free(rival.values);
         imaging_give(gpu, plane);
