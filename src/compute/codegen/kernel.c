@@ -30,6 +30,14 @@ static void write_product(tf_writer *w, const char *guard, int value, const char
     tf_write(w, guard, "v%d = times(v%d, %s);", v, v, factor);
 }
 
+/* A compiler that saw a table being read a second time would keep the first reads in registers all
+ * the while, and spill others. So each later use adds a zero that it cannot see to be one. */
+static tf_sum disguise(tf_writer *w, tf_sum index, int use)
+{
+    const tf_sum zero = {use > 0 ? tf_name(w, "uint", "gl_WorkGroupID.y") : 0, 0, 0};
+    return tf_sum_add(w, index, zero, (size_t)use);
+}
+
 /* A butterfly fetches its first few twiddles and every `reach`-th, and multiplies for the rest. */
 static int twiddle_reach(int radix)
 {
@@ -56,7 +64,7 @@ static int write_stage_twiddles(tf_writer *w, int digit, int value, const char *
             phases->digit[d].dimension == phases->digit[digit].dimension &&
             !(phases->inner & tf_bit(d)) == !(phases->inner & tf_bit(digit)))
             earlier |= tf_bit(d);
-    tf_sum k = tf_index_of(w, &w->mapping, value, earlier, earlier);
+    tf_sum k = disguise(w, tf_index_of(w, &w->mapping, value, earlier, earlier), w->uses[digit]);
     k.constant += w->stage_table[digit] - 1;
     const int n = ++w->variables;
     for (int i = 0; i < count; i += 2, k.constant += span) {
@@ -193,6 +201,7 @@ static void write_convolution_end(tf_writer *w, bool entering)
         tf_phrase padding = {""};
         if (entering && tf_guard_range(&padding, k, (size_t)w->pass->shape.prime, SIZE_MAX))
             tf_write(w, padding.text, "v%d = ZERO;", w->mapping.first + value);
+        k = disguise(w, k, w->uses[TF_PRIME_DIGIT]);
         k.constant += w->entry_table - 1;
         if (tf_point_guard(w, value, &guard))
             write_product(w, guard.text, value, tf_say("table[%s]", tf_say_sum(k).text).text);
@@ -216,6 +225,7 @@ static void write_convolution(tf_writer *w)
             tf_write(w, first.text, "h%d = %s(%s);", v, sign, head.text);
             tf_write(w, first.text, "%s = %s(h%d + v%d);", head.text, sign, v, v);
         }
+        k = disguise(w, k, w->uses[TF_PRIME_DIGIT] / 2);
         k.constant += w->spectrum_table - 1;
         write_product(w, guard.text, value, tf_say("table[%s]", tf_say_sum(k).text).text);
         if (joins)
@@ -251,6 +261,7 @@ static void write_step(tf_writer *w, const tf_step *step)
         w->frequency ^= step->kind == TF_LEAVE_STEP ? tf_bit(TF_PRIME_DIGIT) : 0;
         break;
     }
+    w->uses[step->digit]++;
 }
 
 static void write_main(tf_writer *w)

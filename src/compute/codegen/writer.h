@@ -46,6 +46,7 @@ typedef struct tf_writer {
     size_t cells;
     uint64_t butterflies; /* That are defined. */
     tf_table twiddles, table;
+    int uses[TF_MOST_DIGITS]; /* The steps so far on each digit. */
     /* Offsets in the tables, plus one; zero until they are needed. */
     size_t stage_table[TF_MOST_DIGITS], entry_table, spectrum_table;
 } tf_writer;

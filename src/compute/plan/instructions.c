@@ -65,7 +65,7 @@ static void add_phase(const tf_pass *pass, const tf_phases *phases, int i, steps
     /* Addresses stay in registers from turn to turn. So do some of the kernel's values on their
      * way, and the partial sums of a large butterfly. */
     const double beside =
-        (shape->turns > 1 ? addresses : 0) + steps.multiplies * words / 2 + (held > 32);
+        (shape->turns > 1 ? addresses : 0) + steps.multiplies * words / 4 + (held > 32);
     work->words = tf_larger(work->words, rounds * held * (words + beside / 2));
 }
 

@@ -120,7 +120,7 @@ static void add_convolution(builder *b)
     regroup(b, (b->own[0] & ~tf_bit(TF_PRIME_DIGIT)) | inner);
     b->frequency |= inner;
     hold(b, tf_bit(first));
-    add_step(b, TF_ENTER_STEP, 0, b->backward, b->backward);
+    add_step(b, TF_ENTER_STEP, TF_PRIME_DIGIT, b->backward, b->backward);
     for (int d = first; d <= last; d++) {
         hold(b, tf_bit(d));
         add_step(b, TF_STAGE_STEP, d, false, b->backward);
