@@ -105,7 +105,7 @@ const cli_command cli_deconvolve = {
                 "volume. It may be gaussian:SIGMA or gaussian:SZ,SY,SX, in pixels.",
             .examples = "texfft deconvolve cells.tif bead.tif sharp.tif --lucy 30\n"
                         "texfft deconvolve shaken.png streak.png steady.png --wiener 0.01\n"
-                        "texfft deconvolve stack.tif gaussian:3,1.2,1.2 sharp.tif --lucy 30 "
+                        "texfft deconvolve in.tif gaussian:3,1.2,1.2 out.tif --lucy 30 "
                         "--background 100",
             .groups = {flags, args_edge_flags, args_write_flags, cli_batch_flags, cli_format_flags,
                        args_read_flags, args_common_flags},
