@@ -11,5 +11,5 @@ texfft_status tf_runner_create(tf_device *device, const tf_target *target, const
                                tf_runner **runner, tf_engine_report *report);
 
 /* Both take a tf_runner, as a tf_engine's do. */
-void tf_runner_run(void *runner, tf_operands operands);
-void tf_runner_destroy(void *runner);
+void tf_runner_run(void *plan, tf_operands operands);
+void tf_runner_destroy(void *plan);

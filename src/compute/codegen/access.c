@@ -50,7 +50,7 @@ static int find_coordinates(const access *a, int value, bool partner, size_t *ah
 /* The first two arguments of the port's function. False if the value is wholly past the extent. */
 static bool find_place(const access *a, int value, tf_phrase *arguments)
 {
-    size_t ahead[TF_COORDINATES];
+    size_t ahead[TF_COORDINATES] = {0};
     bool edge = a->clipped == ~0U;
     const int at = find_coordinates(a, value, tf_is_partner(a->w, value), ahead, &edge);
     const int partner = a->pairs ? find_coordinates(a, value, true, ahead, &edge) : at;

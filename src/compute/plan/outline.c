@@ -88,7 +88,7 @@ static bool mirrors_late(const path *p)
 
 static bool find_path(path *p, const tf_outline *outline)
 {
-    tf_operation operations[TF_AXES];
+    tf_operation operations[TF_AXES] = {0};
     const int count = tf_outline_axes(p->problem, outline->reversed, operations);
     for (int a = 0; a < count; a++)
         if (!add_axis(p, &operations[a], &outline->cut[a]))

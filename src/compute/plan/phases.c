@@ -140,7 +140,8 @@ static tf_digits junction(const builder *b)
 {
     if (!b->pass->shape.joined)
         return 0;
-    return tf_bit(b->first[1]) | tf_bit(unpacks(b->pass) ? TF_SIDE_DIGIT : b->first[1] - 1);
+    const tf_digits second = tf_bit(b->first[1]);
+    return second | (unpacks(b->pass) ? tf_bit(TF_SIDE_DIGIT) : second >> 1);
 }
 
 static void add_stage(builder *b, int dimension, int digit)
@@ -324,7 +325,7 @@ tf_exchange tf_exchange_after(const tf_pass *pass, const tf_phases *phases, int 
     }
     exchange.chunk = tf_ceil_div(count, chunks);
     exchange.cells =
-        tf_digits_count(phases, exchange.common) * exchange.regrouped / count * exchange.chunk;
+        tf_digits_count(phases, exchange.common & ~tf_bit(exchange.chunked)) * exchange.chunk;
     return exchange;
 }
 

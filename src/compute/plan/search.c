@@ -197,7 +197,7 @@ static int cut_plainly(search *s, const tf_operation *operations, unsigned padde
     for (int a = 0; a < s->axes; a++) {
         tf_cut *cut = &s->outline.cut[a];
         bool found = false;
-        for (int pads = padded >> a & 1; pads <= 1 && !found; pads++) {
+        for (int pads = (int)(padded >> a & 1); pads <= 1 && !found; pads++) {
             open_axis(s, a, &operations[a], pads);
             for (*cut = (tf_cut){.count = pads}; !found && cut->count++ < TF_MOST_FACTORS;)
                 found = cut_evenly(s, a, s->axis[a].length, cut->count, capacity);
