@@ -10,7 +10,9 @@ layout(std430, binding = 3) restrict readonly buffer Table {
 #for TWIDDLES
     $PAIR twiddles[$TWIDDLECOUNT]; // Of the stages, two at a time.
 #end
+#for OTHERS
     complex table[];
+#end
 };
 #end
 

@@ -238,6 +238,34 @@ static void a_pass_has_up_to_2_to_the_31_lines(void **state)
     check_slices(&gpu);
 }
 
+static void a_block_below_the_alignment_is_refused(void **state)
+{
+    (void)state;
+    tf_target target = least;
+    target.limits.storage_block_bytes = target.alignment / 2;
+    plan("64", &target);
+    tf_slicing slicing;
+    assert_int_equal(tf_slice_pass(passes.pass, &target, &slicing), TEXFFT_ERROR_UNSUPPORTED);
+    free(slicing.dispatch);
+}
+
+/* OpenGL leaves a block undefined if its buffer lacks an element of its unsized array. */
+static void a_table_of_twiddles_alone_declares_no_more(void **state)
+{
+    (void)state;
+    tf_slicing slicing;
+    tf_text source = {0};
+    tf_table table = {0};
+    plan("1024 batch=1000", &gpu);
+    assert_ok(tf_slice_pass(passes.pass, &gpu, &slicing));
+    assert_ok(tf_write_kernel(passes.pass, &slicing, &gpu, TF_PORTS, &source, &table));
+    assert_non_null(strstr(source.data, "twiddles["));
+    assert_null(strstr(source.data, "table["));
+    tf_text_free(&source);
+    free(table.value);
+    free(slicing.dispatch);
+}
+
 static void every_length_has_a_plan(void **state)
 {
     (void)state;
@@ -295,6 +323,8 @@ int main(void)
         cmocka_unit_test(the_largest_sizes_fit_the_least_device),
         cmocka_unit_test(lines_in_conflicting_orders_take_few_dispatches),
         cmocka_unit_test(a_pass_has_up_to_2_to_the_31_lines),
+        cmocka_unit_test(a_block_below_the_alignment_is_refused),
+        cmocka_unit_test(a_table_of_twiddles_alone_declares_no_more),
         cmocka_unit_test(every_length_has_a_plan),
         cmocka_unit_test(random_problems_fit_lowered_limits),
     };

@@ -310,6 +310,8 @@ static void write_declarations(const tf_writer *w, tf_text *source)
     tf_set_flag(&keys, "TABLE", w->twiddles.count + w->table.count > 0);
     tf_set_flag(&keys, "TWIDDLES", w->twiddles.count > 0);
     tf_set(&keys, "TWIDDLECOUNT", "%zu", w->twiddles.count / 2);
+    /* A buffer must hold at least one element of an unsized array. */
+    tf_set_flag(&keys, "OTHERS", w->table.count > 0);
     tf_set_flag(&keys, "EXCHANGES", own && w->exchanged);
     tf_set(&keys, "CELL", "%s", pass->shape.turns > 1 ? "real" : "complex");
     tf_set(&keys, "CELLS", "%zu", w->cells);

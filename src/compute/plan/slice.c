@@ -114,8 +114,13 @@ static texfft_status append_copies(const slicer *s, tf_port_name name, const box
 {
     const size_t alignment = tf_max(s->target->alignment, tf_value_bytes(false, true));
     const size_t block = s->target->limits.storage_block_bytes / alignment * alignment;
+    if (s->slicing->staging_bytes[name] == 0)
+        return TEXFFT_OK;
+    if (block == 0)
+        return TF_UNSUPPORTED("limits.storage_block_bytes is less than a binding's alignment, %zu",
+                              alignment);
     const tf_range all = hull(s, name, b);
-    for (size_t done = 0; done < all.bytes && s->slicing->staging_bytes[name] > 0; done += block) {
+    for (size_t done = 0; done < all.bytes; done += block) {
         tf_dispatch copy = {.copies = name, .groups = kernel->groups, .slice = kernel->slice};
         bind_range(s, name, (tf_range){all.start + done, tf_min(block, all.bytes - done)}, &copy);
         copy.slice.bound = (uint32_t)(copy.range[name].bytes / element_bytes(s->pass, name));
