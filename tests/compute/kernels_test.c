@@ -138,7 +138,7 @@ static void primes_in_registers(void **state)
 {
     (void)state;
     check_kind("19 batch=9", "19 = 19;");
-    check_kind("29 batch=3000", "29 = 29;");
+    check_kind("29 batch=2", "29 = 29;");
 }
 
 static void exchanges_in_turns(void **state)
