@@ -36,7 +36,8 @@ static void describe_work(const tf_fragment_pass *pass, tf_pass_kind kind,
         describe_butterfly(pass, text);
         break;
     case TF_PASS_CHIRP:
-        tf_text_printf(text, "Bluestein's chirp for length %d", pass->tables[TF_SECOND_TABLE].length);
+        tf_text_printf(text, "Bluestein's chirp for length %d",
+                       pass->tables[TF_SECOND_TABLE].length);
         break;
     case TF_PASS_SPLIT:
         tf_text_printf(text, "split %d real sequences into a half spectrum", pass->packing.factor);

@@ -184,8 +184,8 @@ static void add_real_forward(fast_planner *planner, size_t length)
     half.size[TF_LAST] = packing->real_length / 2 + 1;
     tf_fragment_pass *pass = tf_builder_add(builder, TF_PASS_SPLIT, half);
     if (packing->axis[TF_LAST])
-        pass->tables[TF_FIRST_TABLE] = tf_twiddle_table(packing->real_length, half.size[TF_LAST], packing->factor,
-                                          builder->limits);
+        pass->tables[TF_FIRST_TABLE] = tf_twiddle_table(packing->real_length, half.size[TF_LAST],
+                                                        packing->factor, builder->limits);
 }
 
 /* From half spectra to packed real lines. */
@@ -199,10 +199,11 @@ static void add_real_inverse(fast_planner *planner, size_t length, size_t kept)
         tf_fragment_pass *pass =
             tf_builder_add(builder, TF_PASS_MERGE, packed_shape(packing, whole));
         if (packing->axis[TF_LAST])
-            pass->tables[TF_FIRST_TABLE] = tf_twiddle_table(packing->real_length, packing->real_length,
-                                              packing->factor, builder->limits);
+            pass->tables[TF_FIRST_TABLE] = tf_twiddle_table(
+                packing->real_length, packing->real_length, packing->factor, builder->limits);
     }
-    add_axis(planner, TF_LAST_AXIS, packed_size(packing, TF_LAST, length), packed_size(packing, TF_LAST, kept));
+    add_axis(planner, TF_LAST_AXIS, packed_size(packing, TF_LAST, length),
+             packed_size(packing, TF_LAST, kept));
 }
 
 /* Makes the last pass hand its spectrum to the inverse transform. */

@@ -30,7 +30,7 @@ typedef struct tf_fragment_table {
     int rows, row_texels;
     int columns;   /* Twiddles: entries in a row. */
     int fine_log2; /* Twiddles: not zero when it has two levels. See tables.glsl. */
-    int extent;    /* How many frequencies a chirp spectrum must give, or inputs there are to tap. */
+    int extent; /* How many frequencies a chirp spectrum must give, or inputs there are to tap. */
     tf_pages pages;
     int layers;
 } tf_fragment_table;

@@ -66,8 +66,9 @@ static tf_taps type_1(const tf_operation *operation, bool orthogonal, tf_cosine_
         {sample_tap(m, 2 * half, weight), sample_tap(2 * half - m, 2 * half, sine ? -1 : 1)}};
 }
 
-/* Result k of type 2 is 2 Re(w_4n^k V[k]), where V is the spectrum of the folded data. Type 3 is its
- * transpose, and a Fourier transform is symmetric, so the same taps serve with the sides swapped. */
+/* Result k of type 2 is 2 Re(w_4n^k V[k]), where V is the spectrum of the folded data. Type 3 is
+ * its transpose, and a Fourier transform is symmetric, so the same taps serve with the sides
+ * swapped. */
 static tf_taps type_2_or_3(const tf_operation *operation, bool orthogonal, bool frequency,
                            size_t index)
 {
@@ -79,8 +80,8 @@ static tf_taps type_2_or_3(const tf_operation *operation, bool orthogonal, bool 
                   index == 0 ? first : 2);
 }
 
-/* An even length pairs sample 2 m with sample n - 1 - 2 m as its imaginary part, and the results come
- * in the same pairs. An odd one is folded, with its odd samples negated. */
+/* An even length pairs sample 2 m with sample n - 1 - 2 m as its imaginary part, and the results
+ * come in the same pairs. An odd one is folded, with its odd samples negated. */
 static tf_taps type_4(const tf_operation *operation, bool frequency, size_t index)
 {
     const uint64_t n = operation->length;
