@@ -13,20 +13,20 @@ const tf_gpu tf_default_gpu = {
     .resident_threads = 2048,
     .registers = 65536,
     .shared_bytes = 65536,
-    .instruction_rate = 700e3,
-    .shared_rate = 228e3,
-    .instruction_time = 0.00152,
-    .barrier_time = 0.025,
-    .dispatch_time = 3.7,
-    .cache_bytes = 25.3e6,
-    .store_rate = 70e3,
-    .sector_rate = 154e3,
-    .memory_rate = 2.94e6,
-    .run_bytes = 17,
+    .instruction_rate = 625e3,
+    .shared_rate = 224e3,
+    .instruction_time = 0.00172,
+    .barrier_time = 0.043,
+    .dispatch_time = 3.54,
+    .cache_bytes = 25.1e6,
+    .store_rate = 53.3e3,
+    .sector_rate = 152e3,
+    .memory_rate = 2.95e6,
+    .run_bytes = 16.5,
     .near_pages = 2150,
-    .near_time = 5.6e-5,
-    .far_bytes = 560e6,
-    .far_time = 0.0356,
+    .near_time = 6.2e-5,
+    .far_bytes = 420e6,
+    .far_time = 0.034,
 };
 
 /* The shared memory that the driver keeps for each group. */
@@ -52,16 +52,19 @@ double tf_memory_time(const tf_work *work, const tf_gpu *gpu, double footprint)
     const double moving =
         tf_larger(overflow(footprint, gpu->cache_bytes) * bytes / gpu->memory_rate,
                   tf_larger(stored->requests / gpu->store_rate, sectors / gpu->sector_rate));
-    return tf_larger(
-        work->groups * (moving + (pages > gpu->near_pages ? pages * gpu->near_time : 0)),
-        overflow(work->swept, 0.75 * gpu->far_bytes) * work->swept / TF_PAGE_BYTES * gpu->far_time);
+    /* Past the last cache of translations, the first one misses sooner too. */
+    const double far = overflow(work->swept, gpu->far_bytes);
+    return tf_larger(work->groups *
+                         (moving + (pages > gpu->near_pages ? pages * gpu->near_time : 0)),
+                     far * work->swept / TF_PAGE_BYTES * gpu->far_time) +
+           far * work->groups * pages * gpu->near_time / 5;
 }
 
 double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double memory_time)
 {
     /* An exchange keeps old and new values alive together. The compiler spills what does not fit.
      */
-    const double wanted = 2 * work->words + 8;
+    const double wanted = 1.85 * work->words + 4;
     const double allowed =
         tf_smaller(255, gpu->registers / (ceil(work->threads / gpu->warp / 4) * 4 * gpu->warp));
     const double crowding = tf_larger(1, wanted / allowed),

@@ -16,7 +16,14 @@ double tf_memory_time(const tf_work *work, const tf_gpu *gpu, double footprint);
 /* The microseconds of the whole pass, given those. */
 double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double memory_time);
 
-/* The same for a software renderer, with a share of the time to compile the kernel. */
+/* A first pass that stores to the caller's array starts with a barrier, which has nothing to wait
+ * for. */
+static inline double tf_leading_barrier_time(const tf_gpu *gpu)
+{
+    return gpu->dispatch_time / 6;
+}
+
+/* A pass's time on a software renderer, with a share of the time to compile the kernel. */
 double tf_software_time(const tf_work *work);
 
 /* The shared memory that a group of `bytes` may grow to by padding. */

@@ -129,7 +129,10 @@ static void try_turns(ranking *r, tile *t)
     const tf_target *target = r->setting->target;
     tf_shape *shape = &r->pass.shape;
     double cost = INFINITY;
-    for (int i = 0; i < TURN_COUNTS; i++) {
+    /* Between unpacking and a further dimension, each value would need its own test in each turn.
+     */
+    const bool regroups = r->pass.packing == TF_HALVES && r->pass.dimensions > 1 && !shape->joined;
+    for (int i = 0; i < (regroups ? 2 : TURN_COUNTS); i++) {
         shape->turns = 1 << i;
         const size_t bytes = t->shared_bytes[i] =
             t->shared_bytes[i] ? t->shared_bytes[i] : tf_shared_bytes(&r->pass, &t->phases);

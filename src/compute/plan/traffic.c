@@ -88,7 +88,7 @@ static int phase_of(const tf_phases *phases, tf_port_name name)
 
 /* One access of a warp. Where it takes every other real along x, it counts as taking both. */
 static sweeps warp_sweeps(const tf_pass *pass, const tf_phases *phases, tf_port_name name,
-                          size_t warp, size_t spread)
+                          size_t warp, size_t spread, bool pairs)
 {
     const tf_port *port = &pass->port[name];
     const tf_direction in_frequency[] = {TF_BACKWARD, TF_ROUND_TRIP, TF_FORWARD};
@@ -103,7 +103,7 @@ static sweeps warp_sweeps(const tf_pass *pass, const tf_phases *phases, tf_port_
         const size_t taken = tf_min(digit->count, warp);
         warp = tf_ceil_div(warp, taken);
         if (order[j] == TF_LINE_DIGIT) {
-            add_lines(&list, pass, port, taken, port->view.wide);
+            add_lines(&list, pass, port, taken, pairs);
         } else if (order[j] == TF_LANE_DIGIT) {
             add_sweep(&list, TF_BATCH, 1, taken);
         } else {
@@ -154,14 +154,19 @@ static tf_traffic port_traffic(const tf_pass *pass, const tf_phases *phases, tf_
                           .run = (double)run_bytes(&tile, view, bytes),
                           .pages = count_pages(&tile, view, bytes)};
 
-    /* The two reals of a point interleave, and so do the two halves of a cosine transform's line.
+    /* The two reals of a point may interleave, and so do the halves of a cosine transform's line.
      */
-    const bool halves = pass->packing == TF_HALVES && view->array.real && name != TF_KERNEL_PORT;
-    const bool shuffled = port->cosine && pass->index[0].coordinate == TF_X &&
-                          pass->cosine.type == (stores ? 3 : 2) && !tf_reorders(pass);
-    const sweeps access = warp_sweeps(pass, phases, name, warp, halves || shuffled ? 2 : 1);
+    const bool packed = view->array.real && name != TF_KERNEL_PORT;
+    const bool along_rows = pass->dimensions > 0 && tf_port_distance(port, pass->index, 1) == 1;
+    const bool halves = packed && pass->packing == TF_HALVES && along_rows;
+    const bool pairs = packed && tf_is_paired(&pass->index[pass->dimensions]) &&
+                       tf_port_distance(port, &pass->index[pass->dimensions], 1) == 1;
+    const bool shuffled =
+        port->cosine && along_rows && pass->cosine.type == (stores ? 3 : 2) && !tf_reorders(pass);
+    const sweeps access = warp_sweeps(pass, phases, name, warp, halves || shuffled ? 2 : 1, pairs);
     const double run = (double)run_bytes(&access, view, bytes);
-    const double runs = traffic.bytes / run * ((halves && !view->wide) || shuffled ? 2 : 1);
+    const double runs =
+        traffic.bytes / run * (((halves || pairs) && !view->wide) || shuffled ? 2 : 1);
     const int slower = tf_view_extent(view, TF_Y) > 1 ? TF_Y : TF_BATCH;
     const size_t pitch =
         texture || tf_view_extent(view, slower) == 1 ? 0 : tf_view_stride(view, slower) * bytes;
