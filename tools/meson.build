@@ -7,6 +7,7 @@ subdir('cli')
 subdir('view')
 subdir('verify')
 subdir('bench')
+subdir('calibrate')
 subdir('examples')
 
 man_pages = {}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import CMAKE_README, SOURCE, UserCase
 
-PROGRAMS = ("texfft", "texfft-view", "texfft-verify", "texfft-bench")
+PROGRAMS = ("texfft", "texfft-view", "texfft-verify", "texfft-bench", "texfft-calibrate")
 QUICK = ("--buildtype=plain", "-Dtests=disabled")
 
 CONSUMER = """

@@ -17,7 +17,7 @@ bool args_read_program(const args_syntax *syntax, int argc, char **argv, void *v
         printf("%s %s\n", syntax->program, texfft_version());
         return false;
     case ARGS_RUN:
-        if (check(values, &result))
+        if (!check || check(values, &result))
             return true;
         break;
     case ARGS_WRONG:
