@@ -14,6 +14,8 @@ def main() -> None:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = (build / entry["file"]).resolve()
         if source.is_relative_to(Path.cwd()) and not source.is_relative_to(build):
+            # Clang refuses this option of GCC's.
+            entry["command"] = entry["command"].replace(" -fvect-cost-model=cheap", "")
             entries[source] = entry
     target.mkdir(exist_ok=True)
     (target / "compile_commands.json").write_text(json.dumps(list(entries.values())))

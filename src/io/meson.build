@@ -22,7 +22,9 @@ io_dep = declare_dependency(
     'photo/tga.c',
     'tiff/carry.c', 'tiff/geo.c', 'tiff/imagej.c', 'tiff/ome.c', 'tiff/page.c', 'tiff/read.c',
     'tiff/shaped.c', 'tiff/stack.c', 'tiff/tiff.c', 'tiff/write.c',
-    # O_TMPFILE and MADV_HUGEPAGE, where they exist; an inline lrint(); vectorised row loops.
-    c_args: ['-D_GNU_SOURCE', cc.get_supported_arguments('-fno-math-errno', '-ftree-vectorize')],
+    # O_TMPFILE and MADV_HUGEPAGE, where they exist; an inline lrint(); vectorised row loops
+    # at -O2. Not -ftree-vectorize, with which GCC 12 makes wrong code at -O1.
+    c_args: ['-D_GNU_SOURCE',
+      cc.get_supported_arguments('-fno-math-errno', '-fvect-cost-model=cheap')],
     dependencies: [internal_dep, io_libraries]),
   dependencies: internal_dep)
