@@ -58,8 +58,8 @@ static void textures_and_strided_buffers(void **state)
         "r2c 8x8 batch=7 in=rgba8 in.origin=3,2 out=rgba16f out.origin=1,4",
         "c2r 8x8 batch=5 in=rg32f out=rgba32f",
         "convolve-real 8x8 batch=3 per-batch correlate in-place in=rg32f kernel=rgba32f out=rg32f",
-        "dct3 3x4x5 batch=5 in=rgb16f:3d in.level=1 in.centred out=r11f_g11f_b10f:array "
-        "out.layer=2",
+        ("dct3 3x4x5 batch=5 in=rgb16f:3d in.level=1 in.centred out=r11f_g11f_b10f:array "
+         "out.layer=2"),
         "6 atlas tune in=rg32f:3d in.window=hann out=rg32f:3d out.level=1 out.centred",
         "8x8 batch=2 in=buffer in.offset=7 in.stride=1,1 out=buffer out.stride=2,25",
     };
