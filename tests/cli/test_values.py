@@ -80,6 +80,12 @@ class Units(ValuesTest):
             self.assertRegex(result.stderr, r"\d+ samples were clipped")
             np.testing.assert_allclose(tifffile.imread("out.tif"), wanted.clip(0, 65535), atol=0.6)
 
+    def test_counts_without_their_mean_are_never_clipped(self):
+        write_grey("scan.tif", COUNTS.astype("u2"))
+        self.texfft("filter scan.tif out.tif --lowpass 0.2 --drop-mean")
+        wanted = self.result("filter {0} {1} --lowpass 0.2", COUNTS) - COUNTS.mean()
+        np.testing.assert_allclose(tifffile.imread("out.tif"), wanted, atol=0.01)
+
     def test_counts_stay_integers_for_as_long_as_they_fit(self):
         np.save("sharpen.npy", np.array([[-0.5, 2, -0.5]]))
         for kind, low, high, stored in (("u2", 20000, 30000, "u2"), ("u2", 30000, 60000, "f4"),
@@ -104,6 +110,19 @@ class Units(ValuesTest):
             with self.subTest(call):
                 np.testing.assert_allclose(self.result(call, SCENE + 1e9) - 1e9,
                                            self.result(call, SCENE), atol=1e-4)
+
+    def test_lucy_keeps_the_detail_of_doubles_on_any_pedestal(self):
+        def blurred(picture):
+            return ndimage.convolve(picture, PSF, mode="wrap")
+
+        for pedestal in 20, 1e3, 1e6, 1e9:
+            picture = SCENE + pedestal
+            wanted = np.ones_like(picture)
+            for _ in range(3):
+                wanted = wanted * blurred(picture / blurred(wanted))
+            with self.subTest(pedestal):
+                result = self.result("deconvolve {0} psf.npy {1} --lucy 3 --edge wrap", picture)
+                np.testing.assert_allclose(result - pedestal, wanted - pedestal, atol=1e-3)
 
     def test_any_scale_gives_the_same_result(self):
         for call in (*EVERY, "mri {0} {1}"):

@@ -61,7 +61,7 @@ texfft_status document_save(const view_document *document, const document_filter
                             const char *path, io_write_options options)
 {
     const io_picture *picture = &document->picture;
-    options.clip = picture->metadata.may_be_scan;
+    options.clip = picture->metadata.may_be_scan && !filter->recipe->drop_mean;
     options.command = "filter, in texfft-view";
     options.whole = is_own_file(document, path);
     TF_TRY(io_check_format(path, &options));

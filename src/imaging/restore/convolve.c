@@ -78,12 +78,13 @@ texfft_status imaging_deconvolve(imaging *gpu, const imaging_picture *source,
         .settings = how,
         .edge = how->edge,
         .background = how->background,
+        .lowers_pedestal = lucy && how->edge != IMAGING_EDGE_ZERO,
         .kernel = psf,
         .taps_options = {.normalise = true,
                          .positive = lucy,
                          .find_background = !how->psf_background_given,
                          .background = how->psf_background_given ? how->psf_background : 0}};
-    /* Richardson-Lucy depends on where zero is, which a background then says. */
-    const bool pedestal = how->background != 0 || !lucy;
+    /* Richardson-Lucy depends on where zero is, so the job must put back what comes off. */
+    const bool pedestal = !lucy || how->background != 0 || job.lowers_pedestal;
     return imaging_run_kernel_job(&job, source, result, (imaging_needs){.pedestal = pedestal});
 }

@@ -4,12 +4,17 @@
 #include "api/epilogue.h"
 #include "gl/storage.h"
 #include "imaging/channels.h"
+#include "imaging/restore/range.h"
 
 #include "kernel.glsl.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Richardson-Lucy on a pedestal this many times the picture's range differs from that on any higher
+ * one by about as much as single precision then rounds: under a thousandth of the range. */
+static const double highest_pedestal = 1024;
 
 /* ---- Channels -------------------------------------------------------------------------------- */
 
@@ -65,16 +70,27 @@ static void find_opacity(imaging_job *job, const imaging_picture *opacity)
     job->channels_done++;
 }
 
+/* Returns what the method must add to a channel's working values for zero to mean no light. What is
+ * left of the channel's offset goes round the method. */
+static float restore_zero(const imaging_job *job, imaging_channel from, imaging_units *units)
+{
+    const double above = units->offset[from.index] - job->background;
+    const double height = above / units->scale;
+    double restored = height;
+    if (job->lowers_pedestal && units->offset[from.index] != 0)
+        restored = fmin(fmax(height, 0), highest_pedestal * imaging_range_of(job->gpu, &from).peak);
+    units->offset[from.index] = restored == height ? 0 : above - restored * units->scale;
+    return (float)restored;
+}
+
 static void run_colour(imaging_job *job, size_t index, const float *opacity, imaging_units *units)
 {
     imaging_channel from = source_channel(job, index);
     prepare_taps(job, index);
     if (!imaging_ok(job->gpu))
         return;
-    if (job->background != 0) {
-        from.offset = (float)((units->offset[index] - job->background) / units->scale);
-        units->offset[index] = 0;
-    }
+    if (job->background != 0 || job->lowers_pedestal)
+        from.offset = restore_zero(job, from, units);
     job->method(
         job, from,
         (imaging_channel){.picture = &job->work->result, .index = index, .opacity = opacity});

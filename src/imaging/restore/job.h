@@ -23,6 +23,7 @@ struct imaging_job {
     imaging_edge edge;
     bool volume;
     double background;            /* In the source's own units. */
+    bool lowers_pedestal;         /* The method needs the pedestal, but not all of a vast one. */
     const imaging_kernel *kernel; /* May be null. */
     imaging_taps_options taps_options;
 

@@ -46,6 +46,8 @@ static texfft_status process(cli_session *session, void *memory, cli_job *job)
     cli_imaging *state = memory;
     const imaging_recipe *recipe = &state->recipe;
     job->unchanged = imaging_recipe_is_empty(recipe) && !state->companion.data;
+    if (recipe->drop_mean) /* Half of the result is negative, which no scan's type holds. */
+        job->picture.metadata.may_be_scan = false;
     if (common_filters_apart(&job->picture, recipe))
         TF_TRY(cli_map_planes(session, state, job, NULL, filter_page));
     else
