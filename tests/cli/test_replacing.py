@@ -62,6 +62,7 @@ class Replacing(CommandTest):
         self.refuses("spectrum a.png a.png --replace", "less", status=2)
         self.refuses("mri k.npy k.npy --replace", "less", status=2)
         self.refuses("fft k.npy k.npy --replace --precision single", "doubles")
+        self.refuses("ifft k.npy k.npy --replace --real --width 4", "crop")
         self.texfft("fft k.npy k.npy --replace")
         self.assert_close("k.npy", np.fft.fft2(np.full((5, 5), 0.04)), 1e-15)
 

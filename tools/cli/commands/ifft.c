@@ -25,6 +25,9 @@ static texfft_status fit_width(const cli_options *options, cli_job *job, int axi
     const size_t needed = *width / 2 + 1;
     if (needed == stored)
         return TEXFFT_OK;
+    if (needed < stored && job->replaces)
+        return TF_FAIL(TEXFFT_ERROR_INVALID,
+                       "a width of %zu would crop the spectrum, so --replace is refused", *width);
     cli_note("%s: warning: the spectrum fits a width of %zu or %zu, so for %zu it is %s",
              job->input, 2 * stored - 2, 2 * stored - 1, *width,
              needed < stored ? "cropped" : "extended");
