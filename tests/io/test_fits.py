@@ -191,6 +191,19 @@ class Compression(Fits):
                 error, _ = self.attempt(self.put("b.fits", damaged), "b.npy")
                 self.assertRegex(error, "^$|corrupt|truncated")
 
+    def test_a_tile_that_is_cut_short_is_not_decoded(self):
+        for method, code in (("RICE_1", "u1"), ("RICE_1", "i2"), ("RICE_1", "i4"),
+                             ("PLIO_1", "i2")):
+            self.write(fits.PrimaryHDU(),
+                       fits.CompImageHDU(smooth((2, 40), code), compression_type=method))
+            content = bytearray((self.folder / "a.fits").read_bytes())
+            length = slice(2 * 2880, 2 * 2880 + 4)
+            whole = int.from_bytes(content[length], "big")
+            for shorter in (1, 4, whole // 2, whole - 1):
+                content[length] = shorter.to_bytes(4, "big")
+                error, _ = self.attempt(self.put("b.fits", content), "b.npy")
+                self.assertIn("a tile has the wrong size", error, (method, code, shorter))
+
 
 class Units(Fits):
     def many(self):

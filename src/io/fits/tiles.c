@@ -42,9 +42,11 @@ static texfft_status find_bytes(const tiling *all, const tile *one, io_input *by
     const double table = io_card_number(header, "NAXIS1", 0) * io_card_number(header, "NAXIS2", 0);
     const double start = (double)(header->bytes + header->size - all->source->bytes) +
                          io_card_number(header, "THEAP", table) + (double)offset;
-    if (count < 0 || start < 0 || start + (double)count > (double)all->source->size)
+    /* PLIO's tiles are counted in 16-bit words. */
+    const double size = (double)count * (strcmp(all->method, "PLIO_1") == 0 ? 2 : 1);
+    if (size < 0 || start < 0 || start + size > (double)all->source->size)
         return IO_CORRUPT("FITS", "a tile lies outside the file");
-    *bytes = (io_input){.bytes = all->source->bytes + (size_t)start, .size = (size_t)count};
+    *bytes = (io_input){.bytes = all->source->bytes + (size_t)start, .size = (size_t)size};
     return TEXFFT_OK;
 }
 
@@ -123,11 +125,7 @@ static texfft_status decode_tile(const tiling *all, tile *one)
     const bool stored = strcmp(all->method, "NOCOMPRESS") == 0 && packed.size > 0;
     if (stored || (wide && strncmp(all->method, "GZIP", 4) == 0))
         return decode_plain(all, one, packed);
-    /* That decoder believes the sizes that lead its own stream. */
-    if (strncmp(all->method, "HCOMPRESS", 9) == 0 && packed.size > 0 &&
-        (packed.size < 10 ||
-         io_integer(packed.bytes + 2, 4, true) * io_integer(packed.bytes + 6, 4, true) !=
-             one->count))
+    if (packed.size > 0 && !io_fits_holds_tile(all->file, &packed, one->count))
         return IO_CORRUPT("FITS", "a tile has the wrong size");
 
     int code = 0, any = 0;
