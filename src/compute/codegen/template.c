@@ -19,10 +19,10 @@ tf_phrase tf_say(const char *format, ...)
 
 tf_phrase tf_say_real(double value, bool double_precision)
 {
-    tf_text text = {0};
+    /* A phrase has room for any literal, so this text never grows and cannot fail. */
+    tf_phrase phrase;
+    tf_text text = {.data = phrase.text, .capacity = sizeof phrase.text};
     tf_text_float(&text, value, double_precision);
-    const tf_phrase phrase = tf_say("%s", text.failed ? "" : text.data);
-    tf_text_free(&text);
     return phrase;
 }
 

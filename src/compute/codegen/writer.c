@@ -36,13 +36,20 @@ void tf_write(tf_writer *w, const char *guard, const char *format, ...)
     tf_text_printf(&w->block, "%*s%s\n", guard[0] ? 8 : 4, "", statement);
 }
 
+/* The number of the variable that holds an expression, or zero. */
+static int find_name(const tf_text *names, const char *expression)
+{
+    const size_t length = strlen(expression);
+    for (const char *line = names->data; line; line = strchr(line + 1, '\n'))
+        if (strncmp(line + 1, expression, length) == 0 && line[1 + length] == '\t')
+            return (int)strtol(line + 2 + length, NULL, 10);
+    return 0;
+}
+
 int tf_name(tf_writer *w, const char *type, const char *expression)
 {
-    tf_text key = {0};
-    tf_text_printf(&key, "\n%s\t", expression);
-    const char *known = w->names.data && key.data ? strstr(w->names.data, key.data) : NULL;
-    const int name = known ? (int)strtol(known + key.length, NULL, 10) : ++w->variables;
-    tf_text_free(&key);
+    const int known = find_name(&w->names, expression);
+    const int name = known ? known : ++w->variables;
     if (!known) {
         /* It depends on no statement, so it can go ahead of the block that is open. */
         if (!w->guard.text[0])
