@@ -27,8 +27,8 @@ static void choose_defaults(bench_session *session)
 static texfft_status run_groups(bench_session *session, const bench_options *options)
 {
     const texfft_device_info *device = texfft_context_device(session->context);
-    common_print_line(stdout, "texfft %s on %s, OpenGL %s", texfft_version(), device->renderer,
-                      device->version);
+    common_print_line(stdout, "texfft %s on %s, %s%s", texfft_version(), device->renderer,
+                      device->es ? "" : "OpenGL ", device->version);
     puts("Each ratio is texfft's time over the one to its left, so below 1 is faster.");
     const double start = tf_seconds();
     for (unsigned i = 0; bench_groups[i].name; i++)

@@ -23,8 +23,8 @@ texfft_status cli_open_gpu(cli_session *session)
     };
     TF_TRY(common_gpu_open(&session->gpu, &desc));
     const texfft_device_info *device = texfft_context_device(session->gpu.context);
-    cli_detail("device %d: %s, OpenGL %s, opened in %.0f ms", desc.device, device->renderer,
-               device->version, 1e3 * (tf_seconds() - start));
+    cli_detail("device %d: %s, %s%s, opened in %.0f ms", desc.device, device->renderer,
+               device->es ? "" : "OpenGL ", device->version, 1e3 * (tf_seconds() - start));
     if (session->engine == TEXFFT_ENGINE_COMPUTE &&
         tf_check_compute(tf_context_device(session->gpu.context)) != TEXFFT_OK)
         return TF_UNSUPPORTED("%s; use --engine fragment", texfft_last_error());
