@@ -19,6 +19,7 @@ typedef struct io_sink {
     FILE *stream;
     io_encoding encoding; /* One that the format has. */
     const char *path;
+    bool marked;              /* The file is to bear the mark. */
     io_write_options options; /* With the quality filled in. */
 } io_sink;
 
@@ -66,14 +67,17 @@ typedef struct io_format {
 #define IO_SOFTWARE "texfft " TEXFFT_VERSION
 #define IO_MARK "texfft "
 
+/* For the history of a file that is not to bear the mark. */
+#define IO_REWRITER "Rewritten by " IO_SOFTWARE
+
 /* Says what the file will lack: as a warning, or under --replace as a failure. */
 texfft_status io_lose(const io_sink *sink, const char *format, ...) TF_PRINTF(2);
 
 /* Opens a regular file, whose bytes a pipe would not give twice. Close `source->input`. */
 bool io_open_again(io_source *source, const char *path);
 
-/* Copies a JPEG file, and adds the mark. */
-texfft_status io_jpeg_copy(const io_source *source, FILE *stream);
+/* Copies a JPEG file, and may add the mark. */
+texfft_status io_jpeg_copy(const io_source *source, bool marked, FILE *stream);
 
 extern const io_format io_png, io_jpeg, io_tiff, io_fits, io_pnm, io_pgm, io_ppm, io_pfm, io_bmp,
     io_tga, io_gif, io_hdr, io_npy;

@@ -51,7 +51,9 @@ typedef struct io_write_options {
     /* --values, for an array that is written as a picture. By default it runs from 0 to 1, unless
      * it has values far beyond. */
     io_values values;
-    bool whole; /* --replace: fail rather than write less than the source file held. */
+    /* --replace: fail rather than write less than the source file held. An original that is so
+     * rewritten gets no mark, since it is still the only copy. */
+    bool whole;
     /* The command line after the program's name, for a FITS header's history. May be null. */
     const char *command;
     size_t classic_tiff_bytes; /* The largest TIFF with 32-bit offsets. Tests lower it. */
@@ -90,7 +92,7 @@ texfft_status io_picture_write_unchanged(const io_picture *picture, const char *
                                          const char *path, const io_write_options *options);
 
 /* Whether `path` is somebody's original: a file that exists, is not empty and lacks texfft's mark.
- * A path that ends in .npy never is. */
+ */
 bool io_file_is_original(const char *path);
 
 /* Whether the file's content is a .npy array. False when it cannot be read. */

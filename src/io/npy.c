@@ -228,7 +228,19 @@ texfft_status io_npy_read(io_array *array, io_encoding *stored, const io_source 
                                                                             : IO_TRUNCATED(".npy");
 }
 
-static void write_header(FILE *stream, const io_shape *shape, char kind, size_t value_bytes)
+/* A header has no place for a name, so texfft's mark is a second space before its brace. */
+#define MARKED_END "),  }"
+
+bool io_npy_is_marked(const io_source *source)
+{
+    const unsigned char *end =
+        source->size > 10 ? memchr(source->bytes + 10, '\n', source->size - 10) : NULL;
+    return end &&
+           memmem(source->bytes, (size_t)(end - source->bytes), MARKED_END, strlen(MARKED_END));
+}
+
+static void write_header(FILE *stream, const io_shape *shape, char kind, size_t value_bytes,
+                         bool marked)
 {
     char text[320];
     int length =
@@ -237,7 +249,8 @@ static void write_header(FILE *stream, const io_shape *shape, char kind, size_t 
     for (int axis = 0; axis < shape->rank; axis++)
         length += snprintf(text + length, sizeof text - (size_t)length, "%s%zu%s", axis ? " " : "",
                            shape->size[axis], axis == 0 || axis < shape->rank - 1 ? "," : "");
-    length += snprintf(text + length, sizeof text - (size_t)length, "), }");
+    length +=
+        snprintf(text + length, sizeof text - (size_t)length, "%s", marked ? MARKED_END : "), }");
 
     /* Spaces and a line break bring the values to a multiple of 64 bytes. */
     unsigned char lead[10] = SIGNATURE "\x01";
@@ -251,14 +264,14 @@ void io_npy_write(const io_array *array, FILE *stream)
 {
     const size_t number_bytes = io_sample_bytes(io_float_sample(array->precision));
     write_header(stream, &array->shape, array->is_complex ? 'c' : 'f',
-                 number_bytes << array->is_complex);
+                 number_bytes << array->is_complex, true);
     fwrite(array->data, 1, io_array_bytes(array), stream);
 }
 
 static texfft_status write_picture(const io_picture *picture, const io_sink *sink)
 {
     const io_axes axes = io_planar_axes(picture);
-    write_header(sink->stream, &axes.shape, 'f', (size_t)sink->encoding.bits / 8);
+    write_header(sink->stream, &axes.shape, 'f', (size_t)sink->encoding.bits / 8, sink->marked);
     io_walk walk = io_walk_of(picture, &axes);
     io_walk_write(&walk, sink, false, io_picture_samples(picture));
     return TEXFFT_OK;

@@ -11,3 +11,6 @@ texfft_status io_npy_read(io_array *array, io_encoding *stored, const io_source 
 
 /* The caller looks for the stream's errors. */
 void io_npy_write(const io_array *array, FILE *stream);
+
+/* Whether texfft wrote the array. */
+bool io_npy_is_marked(const io_source *source);

@@ -175,14 +175,15 @@ texfft_status io_array_decode(io_array *array, const void *bytes, size_t size, c
 bool io_file_is_original(const char *path)
 {
     struct stat about;
-    if (io_path_is_array(path) || stat(path, &about) != 0 || !S_ISREG(about.st_mode) ||
-        about.st_size == 0)
+    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size == 0)
         return false;
     io_source source;
     const io_format *format = NULL;
-    const bool marked = io_open_again(&source, path) &&
-                        io_format_of_content(&source, &format) == TEXFFT_OK && format->is_marked &&
-                        format->is_marked(&source);
+    const bool marked =
+        io_open_again(&source, path) &&
+        (io_path_is_array(path) ? io_npy_is_marked(&source)
+                                : io_format_of_content(&source, &format) == TEXFFT_OK &&
+                                      format->is_marked && format->is_marked(&source));
     io_input_close(&source.input);
     return !marked;
 }

@@ -68,6 +68,11 @@ io_sample io_stored_sample(const io_picture *picture, const char *path,
     return io_is_float(stored) ? floats : stored;
 }
 
+static bool gets_mark(const char *path, const io_write_options *options)
+{
+    return !options->whole || !io_file_is_original(path);
+}
+
 /* All that is decided without looking at the samples. */
 static texfft_status plan(const io_picture *picture, const char *path,
                           const io_write_options *options, const io_format **format, io_sink *sink,
@@ -116,6 +121,7 @@ texfft_status io_picture_write(const io_picture *picture, const char *path,
     io_output output;
     TF_TRY(io_output_open(&output, path));
     sink.stream = output.stream;
+    sink.marked = gets_mark(path, &sink.options);
     texfft_status status = io_fit_samples(&fitted, picture, format, &sink);
     if (status == TEXFFT_OK)
         status = format->write(&fitted, &sink);
@@ -140,7 +146,8 @@ texfft_status io_picture_write_unchanged(const io_picture *picture, const char *
     io_output output;
     texfft_status status = io_output_open(&output, path);
     if (status == TEXFFT_OK)
-        status = close_output(&output, path, io_jpeg_copy(&original, output.stream));
+        status = close_output(&output, path,
+                              io_jpeg_copy(&original, gets_mark(path, options), output.stream));
     io_input_close(&original.input);
     return status;
 }

@@ -1,4 +1,5 @@
 """No command destroys an original, or replaces an input by less than it held."""
+import io
 import os
 import pathlib
 import unittest
@@ -12,6 +13,17 @@ CALLS = ("filter a.png {0} --lowpass 0.2", "descreen a.png {0}", "spectrum a.png
          "convolve a.png k.npy {0}", "deconvolve a.png k.npy {0} --lucy 1",
          "register a.png a.png -o {0}", "ifft k.npy {0}", "mri k.npy {0}")
 LOWPASS = "--lowpass 0.2"
+
+
+def unmarked(content, extension):
+    """The same file as another program would have written it."""
+    if extension == "png":
+        stream = io.BytesIO()
+        Image.open(io.BytesIO(content)).save(stream, "PNG")
+        return stream.getvalue()
+    old, new = {"pfm": (b"1.0000000000000", b"1.0"), "npy": (b",  }", b", } ")}.get(
+        extension, (b"texfft ", b"editor "))
+    return content.replace(old, new)
 
 
 class Replacing(CommandTest):
@@ -34,6 +46,31 @@ class Replacing(CommandTest):
         for extension in "png", "jpg", "tif", "fits", "pgm", "pfm", "bmp", "tga", "hdr", "npy":
             for _ in range(2):
                 self.texfft(f"spectrum a.png out.{extension} --radial rings.csv")
+
+    def test_an_array_beside_the_input_is_an_original(self):
+        np.save("a.npy", np.ones((8, 8), "f4"))
+        calls = [call for call in CALLS if "a.png" in call and not call.startswith("spectrum")]
+        for call in (call.replace("a.png", "a.npy") for call in calls):
+            with self.subTest(call):
+                np.save("b.npy", np.zeros((8, 8), "f4"))
+                self.refuses(call.format("b.npy"), "b.npy", "--overwrite", status=2)
+        for _ in range(2):
+            self.texfft(f"filter a.npy c.npy {LOWPASS}")
+        np.testing.assert_allclose(np.load("c.npy"), 1, rtol=1e-5)
+        self.texfft("fft a.npy b.npy")
+
+    def test_a_rewritten_original_is_still_one(self):
+        for extension in "png", "jpg", "tif", "fits", "pgm", "pfm", "bmp", "tga", "hdr", "npy":
+            with self.subTest(extension):
+                first, only = f"first.{extension}", f"only.{extension}"
+                self.texfft(f"filter a.png {first} {LOWPASS}")
+                content = pathlib.Path(first).read_bytes()
+                pathlib.Path(only).write_bytes(unmarked(content, extension))
+                for _ in range(2):
+                    self.texfft(f"filter {only} {only} {LOWPASS} --replace")
+                self.refuses(f"filter {first} {only} {LOWPASS}", "--overwrite", status=2)
+                self.texfft(f"filter {first} {first} {LOWPASS} --replace")
+                self.texfft(f"filter {only} {first} {LOWPASS}")
 
     def test_an_original_is_found_through_a_link_and_in_a_folder(self):
         os.mkdir("out")

@@ -22,9 +22,11 @@ class Marks(Case):
                     self.convert("in.png", f"a.{extension}", warning=None)))
                 if extension in ("fits", "pfm", "hdr"):
                     self.magick("in.png", f"a.{extension}")
-                elif extension != "npy":
+                elif extension == "npy":
+                    np.save(self.folder / "a.npy", np.asarray(picture))
+                else:
                     picture.save(self.folder / f"a.{extension}")
-                self.assertEqual(self.is_original(f"a.{extension}"), extension != "npy")
+                self.assertTrue(self.is_original(f"a.{extension}"))
 
     def test_what_is_absent_or_empty_is_no_original_and_anything_else_is(self):
         self.assertFalse(self.is_original("absent.png"))

@@ -86,10 +86,11 @@ static texfft_status add_layout(io_blob *header, const io_picture *picture)
 }
 
 /* A header holds only printable ASCII. */
-static texfft_status add_history(io_blob *header, const char *command)
+static texfft_status add_history(io_blob *header, const io_sink *sink)
 {
+    const char *command = sink->options.command;
     tf_text text = {0};
-    tf_text_printf(&text, "%s%s", IO_SOFTWARE, command ? ": " : "");
+    tf_text_printf(&text, "%s%s", sink->marked ? IO_SOFTWARE : IO_REWRITER, command ? ": " : "");
     for (const unsigned char *at = (const unsigned char *)command; at && *at; at++)
         tf_text_printf(&text, *at >= ' ' && *at <= '~' ? "%c" : "\\x%02x", *at);
     texfft_status status = text.failed ? TF_OUT_OF_MEMORY() : TEXFFT_OK;
@@ -115,7 +116,7 @@ static texfft_status make_header(io_blob *header, const io_picture *picture, con
             TF_TRY(io_blob_append(header, card, IO_CARD_BYTES));
     }
     TF_TRY(add_layout(header, picture));
-    TF_TRY(add_history(header, sink->options.command));
+    TF_TRY(add_history(header, sink));
 
     /* The checksum is the text that brings the sum of the whole unit to all ones. */
     const uint64_t data_sum = summed ? put_pixels(picture, &sink->encoding, NULL) : 0;

@@ -186,7 +186,7 @@ static texfft_status write_bmp(const io_picture *picture, const io_sink *sink)
                        (uint64_t)fmin(rint(picture->metadata.dpi[axis] / 0.0254), INT32_MAX));
     stbi_write_bmp_to_func(write_with_resolution, &state, (int)picture->width, (int)picture->height,
                            (int)picture->channels, picture->data);
-    io_stb_write_mark(sink->stream);
+    io_stb_write_mark(sink);
     return TEXFFT_OK;
 }
 

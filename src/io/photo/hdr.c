@@ -92,9 +92,9 @@ static texfft_status write_hdr(const io_picture *picture, const io_sink *sink)
         io_warn(sink->options.warnings,
                 "HDR has no negative or missing samples, so %zu became zero", clipped);
     const io_blob *variables = &picture->metadata.blocks[IO_RADIANCE];
-    fprintf(sink->stream, "#?RADIANCE\nSOFTWARE=%s\n%sFORMAT=32-bit_rle_rgbe\n\n-Y %zu +X %zu\n",
-            IO_SOFTWARE, variables->size ? (const char *)variables->bytes : "", picture->height,
-            picture->width);
+    fprintf(sink->stream, "#?RADIANCE\n%s%sFORMAT=32-bit_rle_rgbe\n\n-Y %zu +X %zu\n",
+            sink->marked ? "SOFTWARE=" IO_SOFTWARE "\n" : "",
+            variables->size ? (const char *)variables->bytes : "", picture->height, picture->width);
     stbi_write_hdr_to_func(write_rows, &(writer){sink->stream, 0}, (int)picture->width,
                            (int)picture->height, (int)picture->channels, to);
     io_picture_free(&positive);

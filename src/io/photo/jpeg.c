@@ -228,7 +228,8 @@ static texfft_status write_segments(j_compress_ptr jpeg, const io_blob *blocks, 
     }
     if (blocks[IO_ICC].size)
         jpeg_write_icc_profile(jpeg, blocks[IO_ICC].bytes, (unsigned)blocks[IO_ICC].size);
-    jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)IO_SOFTWARE, strlen(IO_SOFTWARE));
+    if (sink->marked)
+        jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)IO_SOFTWARE, strlen(IO_SOFTWARE));
     const io_blob *others = &blocks[IO_JPEG_SEGMENTS], *comment = &blocks[IO_COMMENT];
     for (size_t at = 0; at < comment->size; at += SEGMENT_BYTES)
         jpeg_write_marker(jpeg, JPEG_COM, comment->bytes + at,
@@ -329,12 +330,12 @@ static bool is_marked(const io_source *source)
     return found;
 }
 
-texfft_status io_jpeg_copy(const io_source *source, FILE *stream)
+texfft_status io_jpeg_copy(const io_source *source, bool marked, FILE *stream)
 {
     bool found = false;
     const size_t at = find_mark(source, &found);
     fwrite(source->bytes, 1, at, stream);
-    if (!found)
+    if (marked && !found)
         fprintf(stream, "\xff%c%c%c" IO_SOFTWARE, JPEG_COM, 0, (int)strlen(IO_SOFTWARE) + 2);
     fwrite(source->bytes + at, 1, source->size - at, stream);
     return TEXFFT_OK;

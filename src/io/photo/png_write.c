@@ -52,11 +52,12 @@ static texfft_status write_header(png_structp png, png_infop info, const io_pict
 /* With its terminating zero. */
 #define LEAD(literal) ((io_blob){(unsigned char *)(literal), sizeof(literal)})
 
-static void write_blocks(const io_picture *picture, FILE *stream)
+static void write_blocks(const io_picture *picture, bool marked, FILE *stream)
 {
     const io_blob *blocks = picture->metadata.blocks, *chunks = &blocks[IO_PNG_CHUNKS];
-    io_png_write_chunk(stream, "tEXt", LEAD("Software"),
-                       (io_blob){(unsigned char *)IO_SOFTWARE, strlen(IO_SOFTWARE)});
+    if (marked)
+        io_png_write_chunk(stream, "tEXt", LEAD("Software"),
+                           (io_blob){(unsigned char *)IO_SOFTWARE, strlen(IO_SOFTWARE)});
     const bool same_depth = picture->metadata.bits == 8 * (int)io_sample_bytes(picture->sample);
     for (size_t at = 0, size = 0; at < chunks->size; at += size) {
         size = IO_CHUNK_OVERHEAD + io_integer(chunks->bytes + at, 4, true);
@@ -110,7 +111,7 @@ texfft_status io_png_write(const io_picture *picture, const io_sink *sink)
     const texfft_status status = write_header(png, info, picture, sink);
     png_destroy_write_struct(&png, &info);
     TF_TRY(status);
-    write_blocks(picture, sink->stream);
+    write_blocks(picture, sink->marked, sink->stream);
     TF_TRY(picture->pages > 1 ? write_frames(picture, sink)
                               : io_png_write_rows(picture, NULL, sink->stream));
     io_png_write_chunk(sink->stream, "IEND", (io_blob){0}, (io_blob){0});

@@ -198,12 +198,12 @@ static texfft_status read_pnm(io_picture *picture, const io_source *source)
     return TEXFFT_OK;
 }
 
-static void write_page(const io_picture *picture, FILE *stream)
+static void write_page(const io_picture *picture, bool marked, FILE *stream)
 {
     const bool wide = picture->sample == IO_UINT16;
     const unsigned own = picture->metadata.white;
     const unsigned white = !wide ? UINT8_MAX : own > UINT8_MAX ? own : UINT16_MAX;
-    fprintf(stream, "P%d\n# " IO_SOFTWARE "\n", picture->channels == 3 ? 6 : 5);
+    fprintf(stream, "P%d\n%s", picture->channels == 3 ? 6 : 5, marked ? "# " IO_SOFTWARE "\n" : "");
     for (const char *line = (const char *)picture->metadata.blocks[IO_COMMENT].bytes;
          line && *line;) {
         const size_t length = strcspn(line, "\r\n");
@@ -226,15 +226,15 @@ static texfft_status write_pnm(const io_picture *picture, const io_sink *sink)
     io_picture page = *picture;
     for (size_t index = 0; index < picture->pages; index++) {
         page.data = io_picture_page(picture, index);
-        write_page(&page, sink->stream);
+        write_page(&page, sink->marked, sink->stream);
     }
     return TEXFFT_OK;
 }
 
 static texfft_status write_pfm(const io_picture *picture, const io_sink *sink)
 {
-    fprintf(sink->stream, "P%c\n%zu %zu\n%s" PFM_SCALE, picture->channels == 3 ? 'F' : 'f',
-            picture->width, picture->height, IO_HOST_BIG_ENDIAN ? "" : "-");
+    fprintf(sink->stream, "P%c\n%zu %zu\n%s%s", picture->channels == 3 ? 'F' : 'f', picture->width,
+            picture->height, IO_HOST_BIG_ENDIAN ? "" : "-", sink->marked ? PFM_SCALE : "1.0\n");
     for (size_t y = picture->height; y-- > 0;)
         fwrite(io_row(picture, y), 1, io_row_bytes(picture), sink->stream);
     return TEXFFT_OK;

@@ -102,9 +102,10 @@ texfft_status io_stb_check_writable(const io_picture *picture, const char *forma
     return TEXFFT_OK;
 }
 
-void io_stb_write_mark(FILE *stream)
+void io_stb_write_mark(const io_sink *sink)
 {
-    fputs(IO_SOFTWARE, stream);
+    if (sink->marked)
+        fputs(IO_SOFTWARE, sink->stream);
 }
 
 bool io_stb_is_marked(const io_source *source)

@@ -22,7 +22,7 @@ void io_drop_unused_colour(io_picture *picture);
 texfft_status io_stb_check_writable(const io_picture *picture, const char *format);
 
 /* BMP and TGA end with texfft's name, after the pixels, where other readers do not look. */
-void io_stb_write_mark(FILE *stream);
+void io_stb_write_mark(const io_sink *sink);
 bool io_stb_is_marked(const io_source *source);
 
 /* An stb_image_write callback whose context is a FILE. */

@@ -77,7 +77,7 @@ static texfft_status write_tga(const io_picture *picture, const io_sink *sink)
     TF_TRY(io_stb_check_writable(picture, "TGA"));
     stbi_write_tga_to_func(io_stb_write, sink->stream, (int)picture->width, (int)picture->height,
                            (int)picture->channels, picture->data);
-    io_stb_write_mark(sink->stream);
+    io_stb_write_mark(sink);
     return TEXFFT_OK;
 }
 

@@ -208,7 +208,7 @@ texfft_status io_tiff_write_tags(io_tags *tags, const io_picture *picture, const
             io_tags_add(tags, (io_tag){IO_MAIN_DIRECTORY, row->id, row->type, .count = block->size,
                                        .value = block->bytes});
     }
-    io_tags_add_text(tags, TIFFTAG_SOFTWARE, IO_SOFTWARE);
+    io_tags_add_text(tags, TIFFTAG_SOFTWARE, sink->marked ? IO_SOFTWARE : IO_REWRITER);
     if (status == TEXFFT_OK)
         status = io_geo_write(tags, &others, metadata, &sink->encoding);
     io_tags_free(&exif);

@@ -117,11 +117,19 @@ static texfft_status check_report(const cli_options *options)
                    options->radial.given ? "--radial" : "--save-recipe", path);
 }
 
+/* Scripts edit a spectrum with NumPy and make it again, so an array is spared only where it may be
+ * another picture like the input. */
+static bool is_spared(const cli_call *call, const cli_job *job)
+{
+    const bool like_input = !call->command->task->extension && io_path_is_array(job->input);
+    return (like_input || !io_path_is_array(job->output)) && io_file_is_original(job->output);
+}
+
 /* A shell's pattern that matches two files makes the second an output. */
 static texfft_status check_originals(const cli_call *call, const cli_jobs *jobs)
 {
     for (const cli_job *job = jobs->at; job < jobs->at + jobs->count; job++)
-        if (job->output && !job->replaces && io_file_is_original(job->output))
+        if (job->output && !job->replaces && is_spared(call, job))
             return TF_FAIL(TEXFFT_ERROR_INVALID,
                            "the output %s exists and was not written by texfft; give --overwrite "
                            "to replace it%s",
