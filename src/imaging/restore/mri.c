@@ -26,7 +26,11 @@ texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils,
         UNIFORMS(U_PLANE("plane", total), U_FLOAT("factor", sqrt((double)imaging_area(size)))));
     imaging_download_plane(gpu, picture, result);
     TF_TRY(imaging_end(gpu));
-    if (imaging_survey_of(result).missing)
-        return TF_UNSUPPORTED("the reconstruction overflows single precision");
-    return TEXFFT_OK;
+    if (!imaging_survey_of(result).missing)
+        return TEXFFT_OK;
+    const imaging_picture samples = {2 * result->width, coils * result->height, 1, IMAGING_FLOAT32,
+                                     .data = (void *)kspace};
+    const imaging_survey survey = imaging_survey_of(&samples);
+    return TF_UNSUPPORTED("k-space with values of %.3g overflows single precision",
+                          fmax(-survey.least, survey.most));
 }

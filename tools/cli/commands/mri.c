@@ -3,6 +3,9 @@
 #include "files.h"
 #include "pages.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* The layout is applied here, since it leaves out an axis of pairs. */
 static texfft_status read_kspace(const cli_session *session, cli_job *job)
 {
@@ -39,13 +42,22 @@ static texfft_status process(cli_session *session, void *memory, cli_job *job)
     const size_t *end = kspace->shape.size + kspace->shape.rank;
     const size_t area = end[-1] * end[-2], count = io_shape_count(&stack.shape);
 
-    /* A slice's coils are on the GPU before it returns, so it can take k-space's place. */
+    /* A finished slice takes the place of k-space that is no longer needed. */
     float *data = kspace->data;
+    const imaging_picture slice = {end[-1], end[-2], 1, IMAGING_FLOAT32,
+                                   .data = malloc(area * sizeof *data)};
+    if (!slice.data)
+        return TF_OUT_OF_MEMORY();
+    texfft_status status = TEXFFT_OK;
     for (size_t first = 0; first < count; first += area) {
-        const imaging_picture slice = {end[-1], end[-2], 1, IMAGING_FLOAT32, .data = data + first};
-        TF_TRY(imaging_mri(state->gpu, data + 2 * coils * first, coils, &slice));
+        status = imaging_mri(state->gpu, data + 2 * coils * first, coils, &slice);
+        if (status != TEXFFT_OK)
+            break;
+        memcpy(data + first, slice.data, area * sizeof *data);
         cli_progress_within((double)(first + area) / (double)count);
     }
+    free(slice.data);
+    TF_TRY(status);
     if (!io_path_is_array(job->output))
         scale_to_peak(data, count);
     cli_describe_plans(state, end[-1], end[-2], coils);
