@@ -2,6 +2,7 @@
 #include "imaging/gpu.h"
 
 #include "api/engine_choice.h"
+#include "base/system.h"
 #include "gl/program.h"
 #include "gl/storage.h"
 #include "gl/transfer.h"
@@ -70,6 +71,7 @@ void imaging_destroy(imaging *gpu)
         tf_program_release(gpu->device, gpu->programs[i].name);
     gl->DeleteFramebuffers(1, &gpu->framebuffer);
     imaging_release_staging(gpu);
+    tf_pool_destroy(gpu->pool);
     tf_text_free(&gpu->description);
     free(gpu);
 }
@@ -151,6 +153,31 @@ void *imaging_allocate(imaging *gpu, size_t count, size_t size)
     if (!memory)
         imaging_note(gpu, TF_OUT_OF_MEMORY());
     return memory;
+}
+
+typedef struct shared_loop {
+    void (*body)(void *user, size_t item);
+    void *user;
+    size_t count, at_once;
+} shared_loop;
+
+static void run_items(void *user, size_t group)
+{
+    const shared_loop *loop = user;
+    const size_t first = group * loop->at_once, end = tf_min(first + loop->at_once, loop->count);
+    for (size_t item = first; item < end; item++)
+        loop->body(loop->user, item);
+}
+
+void imaging_share(imaging *gpu, size_t count, size_t samples,
+                   void (*body)(void *user, size_t item), void *user)
+{
+    enum { SAMPLES_AT_ONCE = 1 << 14, LEAST_GROUPS = 8, MOST_THREADS = 12 };
+    shared_loop loop = {body, user, count, tf_ceil_div(SAMPLES_AT_ONCE, tf_max(samples, 1))};
+    const size_t groups = tf_ceil_div(count, loop.at_once);
+    if (!gpu->pool && groups >= LEAST_GROUPS)
+        gpu->pool = tf_pool_create((int)tf_min((size_t)tf_cores(), MOST_THREADS) - 1);
+    tf_pool_run(gpu->pool, groups, run_items, &loop);
 }
 
 /* ---- Planes ---------------------------------------------------------------------------------- */

@@ -4,6 +4,7 @@
  * every later step do nothing, so a pipeline reads as its mathematics and is checked once. */
 #pragma once
 
+#include "base/pool.h"
 #include "base/text.h"
 #include "gl/state.h"
 #include "imaging/imaging.h"
@@ -78,6 +79,7 @@ struct imaging {
     imaging_cached_plan plans[IMAGING_PLANS];
     imaging_program programs[IMAGING_PROGRAMS];
     imaging_staging staging;
+    tf_pool *pool; /* Null until a loop is worth sharing. */
     tf_text description;
     imaging_progress *progress;
     void *progress_user;
@@ -101,6 +103,12 @@ void imaging_report(imaging *gpu, double done);
 
 /* Zeroed host memory for the caller to free, or null and a failure. */
 void *imaging_allocate(imaging *gpu, size_t count, size_t size);
+
+/* Calls `body` for each item from 0 to count - 1, on threads that are kept, since a job has many
+ * such loops and they are short. An item is about `samples` samples' work, and must not use `gpu`.
+ */
+void imaging_share(imaging *gpu, size_t count, size_t samples,
+                   void (*body)(void *user, size_t item), void *user);
 
 /* ---- Planes ---------------------------------------------------------------------------------- */
 

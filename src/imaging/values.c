@@ -1,7 +1,9 @@
 /* Chooses the working units of a picture, and converts to and from them. */
 #include "imaging/values.h"
 
+#include "base/parallel.h"
 #include "imaging/gaps.h"
+#include "imaging/tiles/rows.h"
 #include "math/integer.h"
 
 #include <float.h>
@@ -139,18 +141,53 @@ static inline void widen_ends(const float *values, size_t count, int32_t ends[2]
     ends[1] = most;
 }
 
-/* Of every sample of a picture of floats. An end is not finite if one is missing. Loops of a
- * constant length, here and below, are the ones that compilers vectorise unasked. */
-static imaging_survey ends_of_floats(const imaging_picture *picture)
+/* Each thread takes one part of the samples. */
+typedef struct scan {
+    float *values, scale;
+    size_t count, part;
+    int32_t ends[IMAGING_THREADS][2];
+} scan;
+
+/* Loops of a constant length are the ones that compilers vectorise unasked. */
+static void scan_part(void *user, size_t part, int thread)
 {
-    const float *values = picture->data;
-    size_t left = sample_count(picture);
-    int32_t bits[] = {left ? INT32_MAX : 0, left ? INT32_MIN : 0};
-    for (; left >= PIECE; left -= PIECE, values += PIECE)
-        widen_ends(values, PIECE, bits);
-    widen_ends(values, left, bits);
+    (void)thread;
+    scan *job = user;
+    const float scale = job->scale;
+    const size_t first = tf_min(part * job->part, job->count);
+    float *values = job->values + first;
+    size_t left = tf_min(job->part, job->count - first);
+    int32_t ends[] = {INT32_MAX, INT32_MIN};
+    for (; left >= PIECE; left -= PIECE, values += PIECE) {
+        if (scale != 1)
+            for (size_t i = 0; i < PIECE; i++)
+                values[i] *= scale;
+        widen_ends(values, PIECE, ends);
+    }
+    for (size_t i = 0; scale != 1 && i < left; i++)
+        values[i] *= scale;
+    widen_ends(values, left, ends);
+    memcpy(job->ends[part], ends, sizeof ends);
+}
+
+/* Of every sample of a picture of floats, which is first multiplied by `scale` in place unless that
+ * is 1. An end is not finite if a sample is missing. */
+static imaging_survey ends_of_floats(const imaging_picture *picture, float scale)
+{
+    enum { SCANS_FOR_A_CONVERSION = 4 };
+    const size_t count = sample_count(picture);
+    if (count == 0)
+        return (imaging_survey){0};
+    const int threads = imaging_threads(count / SCANS_FOR_A_CONVERSION);
+    scan job = {picture->data, scale, count, .part = tf_ceil_div(count, (size_t)threads)};
+    tf_parallel((size_t)threads, threads, scan_part, &job);
+    int32_t least = INT32_MAX, most = INT32_MIN;
+    for (int i = 0; i < threads; i++) {
+        least = job.ends[i][0] < least ? job.ends[i][0] : least;
+        most = job.ends[i][1] > most ? job.ends[i][1] : most;
+    }
     float ends[2];
-    memcpy(ends, (int32_t[]){ordered(bits[0]), ordered(bits[1])}, sizeof ends);
+    memcpy(ends, (int32_t[]){ordered(least), ordered(most)}, sizeof ends);
     return (imaging_survey){ends[0], ends[1], 0};
 }
 
@@ -185,7 +222,7 @@ static imaging_survey survey_each(const imaging_picture *picture)
 imaging_survey imaging_survey_of(const imaging_picture *picture)
 {
     if (picture->sample == IMAGING_FLOAT32 && !picture->alpha) {
-        const imaging_survey ends = ends_of_floats(picture);
+        const imaging_survey ends = ends_of_floats(picture, 1);
         if (is_finite(ends))
             return ends;
     }
@@ -439,19 +476,6 @@ static bool widen(const imaging_work *work, bool gaps)
     return finite;
 }
 
-/* What widen() does, for the usual result of counts: floats with a scale and no more. */
-static bool rescale(const imaging_picture *picture, float scale)
-{
-    float *values = picture->data;
-    size_t left = scale == 1 ? 0 : sample_count(picture);
-    for (; left >= PIECE; left -= PIECE, values += PIECE)
-        for (size_t i = 0; i < PIECE; i++)
-            values[i] *= scale;
-    for (size_t i = 0; i < left; i++)
-        values[i] *= scale;
-    return is_finite(ends_of_floats(picture));
-}
-
 static texfft_status finish(const imaging_work *work)
 {
     const imaging_picture *target = &work->target;
@@ -463,7 +487,7 @@ static texfft_status finish(const imaging_work *work)
     const double scale = work->units.scale;
     const bool simple = !gaps && target->sample == IMAGING_FLOAT32 && !target->alpha &&
                         keeps_zero(target, &work->units) && scale >= FLT_MIN && scale <= FLT_MAX;
-    if (as_it_is || simple ? rescale(target, (float)scale) : widen(work, gaps))
+    if (as_it_is || simple ? is_finite(ends_of_floats(target, (float)scale)) : widen(work, gaps))
         return TEXFFT_OK;
     return TF_FAIL(TEXFFT_ERROR_UNSUPPORTED, "the result overflows %s precision",
                    target->sample == IMAGING_FLOAT64 ? "double" : "single");

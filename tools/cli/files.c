@@ -13,7 +13,7 @@
 static texfft_status note_gaps(const cli_session *session, const char *path,
                                const imaging_picture *all)
 {
-    const size_t count = imaging_survey_of(all).missing;
+    const size_t count = all->sample < IMAGING_FLOAT32 ? 0 : imaging_survey_of(all).missing;
     const bool fill = session->options->shared.fill_nan.given;
     const char *plural = count == 1 ? "" : "s";
     if (fill && count == imaging_pixels(all) * all->channels)

@@ -4,8 +4,6 @@
 #include "imaging/descreen/resolve.h"
 #include "imaging/spectrum/analysis.h"
 
-#include <stdlib.h>
-
 imaging_amplitudes imaging_block_spectrum(imaging *gpu, const imaging_picture *block)
 {
     if (!block->data)
@@ -18,17 +16,15 @@ imaging_amplitudes imaging_block_spectrum(imaging *gpu, const imaging_picture *b
 
 static int ring_of(int x, int y)
 {
-    return (int)lroundf(sqrtf((float)(x * x + y * y)));
+    /* No root of an integer is near a tie. */
+    return (int)(sqrtf((float)(x * x + y * y)) + 0.5F); /* NOLINT(bugprone-incorrect-roundings) */
 }
 
 /* The geometric mean of each ring's amplitudes, which a peak hardly moves. */
-static float *ring_levels(imaging *gpu, const imaging_amplitudes *spectrum)
+static void ring_levels(const imaging_amplitudes *spectrum, float *levels)
 {
     const int side = spectrum->size.width;
-    float *levels = imaging_allocate(gpu, 2 * (size_t)side, sizeof *levels);
-    if (!levels)
-        return NULL;
-    float *counts = levels + side;
+    float counts[IMAGING_LARGEST_BLOCK] = {0};
     for (int y = 1 - side / 2; y <= side / 2; y++)
         for (int x = 0; x <= side / 2; x++) {
             levels[ring_of(x, y)] += logf(imaging_amplitude_at(spectrum, x, y) + 1e-30F);
@@ -38,7 +34,6 @@ static float *ring_levels(imaging *gpu, const imaging_amplitudes *spectrum)
     const float least = 1e-6F * spectrum->values[0];
     for (int i = 0; i < side; i++)
         levels[i] = fmaxf(expf(levels[i] / fmaxf(counts[i], 1)), least);
-    return levels;
 }
 
 /* A straight edge makes a ridge along a ray, and a wave does not. */
@@ -63,14 +58,17 @@ static void insert(imaging_block_peaks *peaks, imaging_peak peak)
         peaks->peak[place] = peak;
 }
 
-imaging_block_peaks imaging_find_block_peaks(imaging *gpu, const imaging_amplitudes *spectrum,
-                                             double least_cycles, double least_prominence)
+static imaging_block_peaks find_peaks(const imaging_amplitudes *spectrum, double least_cycles,
+                                      double least_prominence)
 {
     imaging_block_peaks peaks = {0};
-    float *levels = spectrum->values ? ring_levels(gpu, spectrum) : NULL;
+    if (!spectrum->values)
+        return peaks;
+    float levels[IMAGING_LARGEST_BLOCK] = {0};
+    ring_levels(spectrum, levels);
     const int side = spectrum->size.width;
     const double least_height = sqrt(least_prominence);
-    for (int y = 1 - side / 2; levels && y <= side / 2; y++)
+    for (int y = 1 - side / 2; y <= side / 2; y++)
         for (int x = y < 0; x <= side / 2 - (y < 0); x++) {
             const float height = imaging_amplitude_at(spectrum, x, y),
                         floor = levels[ring_of(x, y)];
@@ -78,6 +76,25 @@ imaging_block_peaks imaging_find_block_peaks(imaging *gpu, const imaging_amplitu
                 imaging_is_summit(spectrum, x, y, height) && !is_on_ridge(spectrum, x, y, height))
                 insert(&peaks, imaging_place_peak(spectrum, x, y, floor));
         }
-    free(levels);
     return peaks;
+}
+
+typedef struct searching {
+    const imaging_amplitudes *spectra;
+    double least_cycles, least_prominence;
+    imaging_block_peaks *peaks;
+} searching;
+
+static void search_block(void *user, size_t index)
+{
+    const searching *job = user;
+    job->peaks[index] = find_peaks(&job->spectra[index], job->least_cycles, job->least_prominence);
+}
+
+void imaging_find_block_peaks(imaging *gpu, const imaging_amplitudes *spectra, size_t count,
+                              double least_cycles, double least_prominence,
+                              imaging_block_peaks *peaks)
+{
+    imaging_share(gpu, count, imaging_area(spectra->size), search_block,
+                  &(searching){spectra, least_cycles, least_prominence, peaks});
 }

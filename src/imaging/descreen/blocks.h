@@ -5,7 +5,7 @@
 #include "imaging/descreen/cut.h"
 #include "imaging/descreen/peaks.h"
 
-enum { IMAGING_BLOCK_PEAKS = 8 };
+enum { IMAGING_BLOCK_PEAKS = 8, IMAGING_LARGEST_BLOCK = 512 /* Its side. */ };
 
 /* Strongest first. Only their frequency, amplitude and prominence are known. */
 typedef struct imaging_block_peaks {
@@ -16,6 +16,8 @@ typedef struct imaging_block_peaks {
 /* The caller frees the values. */
 imaging_amplitudes imaging_block_spectrum(imaging *gpu, const imaging_picture *block);
 
-/* The bins of at least this many cycles that stand out from their ring, and from their ray. */
-imaging_block_peaks imaging_find_block_peaks(imaging *gpu, const imaging_amplitudes *spectrum,
-                                             double least_cycles, double least_prominence);
+/* In each of `count` spectra, one or more, the bins of at least this many cycles that stand out
+ * from their ring, and from their ray. */
+void imaging_find_block_peaks(imaging *gpu, const imaging_amplitudes *spectra, size_t count,
+                              double least_cycles, double least_prominence,
+                              imaging_block_peaks *peaks);

@@ -44,17 +44,24 @@ static inline float sample_at(const imaging_picture *picture, size_t index)
     return ((const float *)picture->data)[index];
 }
 
-/* With one channel, the colours add up in it. */
-static float *gather(imaging *gpu, const imaging_picture *picture, imaging_region region,
-                     size_t channels)
+typedef struct gathering {
+    const imaging_picture *picture;
+    imaging_region region;
+    size_t channels;
+    float *values;
+} gathering;
+
+static void gather_row(void *user, size_t row)
 {
+    const gathering *job = user;
+    const imaging_picture *picture = job->picture;
+    const imaging_region region = job->region;
     const size_t colours = imaging_colours(picture), step = region.step;
-    const size_t width = (size_t)region.size.width, height = (size_t)region.size.height;
+    const size_t width = (size_t)region.size.width, channels = job->channels;
     const float share = (float)channels / (float)(colours * step * step);
-    float *values = imaging_allocate(gpu, width * height * channels, sizeof *values);
-    for (size_t y = 0; values && y < height * step; y++) {
+    for (size_t y = row * step; y < (row + 1) * step; y++) {
         size_t from = ((region.y + y) * picture->width + region.x) * picture->channels;
-        float *to = values + y / step * width * channels;
+        float *to = job->values + row * width * channels;
         for (size_t x = 0; x < width; x++, to += channels)
             for (size_t i = 0; i < step; i++, from += picture->channels) {
                 const float weight = colours < picture->channels
@@ -64,6 +71,17 @@ static float *gather(imaging *gpu, const imaging_picture *picture, imaging_regio
                     to[channels > 1 ? c : 0] += weight * sample_at(picture, from + c);
             }
     }
+}
+
+/* With one channel, the colours add up in it. */
+static float *gather(imaging *gpu, const imaging_picture *picture, imaging_region region,
+                     size_t channels)
+{
+    float *values = imaging_allocate(gpu, imaging_area(region.size) * channels, sizeof *values);
+    if (values)
+        imaging_share(gpu, (size_t)region.size.height,
+                      (size_t)region.size.width * region.step * region.step * picture->channels,
+                      gather_row, &(gathering){picture, region, channels, values});
     return values;
 }
 
@@ -91,8 +109,10 @@ imaging_picture imaging_without_outliers(imaging *gpu, const imaging_picture *pi
     }
     const double low = imaging_quantile(samples, SAMPLES, 0.02);
     const double high = imaging_quantile(samples, SAMPLES, 0.98), range = high - low;
+    /* No two integer samples are more than 1 apart. */
+    const bool possible = range > 0 && (picture->sample >= IMAGING_FLOAT32 || 10 * range < 1);
     bool beyond = false;
-    for (size_t i = 0; range > 0 && !beyond && i < pixels; i++)
+    for (size_t i = 0; possible && !beyond && i < pixels; i++)
         for (size_t c = 0; c < colours; c++)
             beyond |= fabs(sample_at(picture, i * picture->channels + c) - low) > 10 * range;
     if (!beyond)

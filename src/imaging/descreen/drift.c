@@ -97,20 +97,25 @@ static void look_at_blocks(level *work)
 {
     const imaging_picture *picture = work->picture;
     const size_t span = (size_t)work->side * work->step;
+    imaging_amplitudes spectra[BLOCKS];
+    imaging_block_peaks peaks[BLOCKS];
     for (size_t i = 0; i < BLOCKS; i++) {
         const imaging_region region = {i % GRID * (picture->width - span) / (GRID - 1),
                                        i / GRID * (picture->height - span) / (GRID - 1),
                                        {work->side, work->side},
                                        work->step};
         const imaging_picture piece = imaging_cut(work->gpu, picture, region);
-        const imaging_amplitudes spectrum = slope_spectrum(work->gpu, &piece);
+        spectra[i] = slope_spectrum(work->gpu, &piece);
+        free(piece.data);
+    }
+    imaging_find_block_peaks(work->gpu, spectra, BLOCKS, 2, 14, peaks);
+    for (size_t i = 0; i < BLOCKS; i++) {
         block *here = &work->blocks[i];
-        *here = (block){.peaks = imaging_find_block_peaks(work->gpu, &spectrum, 2, 14)};
+        *here = (block){.peaks = peaks[i]};
         here->peaks.count = tf_min(here->peaks.count, LEADING);
         for (size_t j = 0; j < here->peaks.count; j++)
-            here->hard[j] = has_harmonics(&spectrum, &here->peaks.peak[j]);
-        free(spectrum.values);
-        free(piece.data);
+            here->hard[j] = has_harmonics(&spectra[i], &here->peaks.peak[j]);
+        free(spectra[i].values);
     }
 }
 

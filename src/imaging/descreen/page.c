@@ -94,26 +94,41 @@ static int heaviest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+enum { BLOCKS_AT_ONCE = 16 };
+
+/* Blocks of one row, whose spectra are searched together. */
+static void survey_blocks(page *work, size_t x, size_t y, size_t stride, size_t count)
+{
+    imaging_amplitudes spectra[BLOCKS_AT_ONCE] = {0};
+    imaging_block_peaks peaks[BLOCKS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        const imaging_raster block = imaging_cut_grey(
+            work->gpu, work->picture,
+            imaging_region_round(work->picture, x + i * stride, y, work->block, 1));
+        const imaging_picture grey = imaging_raster_picture(block);
+        spectra[i] = imaging_block_spectrum(work->gpu, &grey);
+        free(block.values);
+    }
+    imaging_find_block_peaks(work->gpu, spectra, count, 7, 50, peaks);
+    for (size_t i = 0; i < count; i++) {
+        proposal made = propose(&peaks[i], &spectra[i]);
+        made.x = x + i * stride;
+        made.y = y;
+        if (made.screen.wave_count > 0)
+            file_proposal(work, made);
+        free(spectra[i].values);
+    }
+}
+
 static void survey(page *work)
 {
     const imaging_picture *picture = work->picture;
     const size_t side = work->block;
     const size_t stride = imaging_pixels(picture) <= 64 * side * side ? side / 2 : side;
+    const size_t end = picture->width + stride - side / 2;
     for (size_t y = side / 2; y < picture->height + stride - side / 2; y += stride)
-        for (size_t x = side / 2; x < picture->width + stride - side / 2; x += stride) {
-            const imaging_raster block =
-                imaging_cut_grey(work->gpu, picture, imaging_region_round(picture, x, y, side, 1));
-            const imaging_picture grey = imaging_raster_picture(block);
-            const imaging_amplitudes spectrum = imaging_block_spectrum(work->gpu, &grey);
-            const imaging_block_peaks peaks = imaging_find_block_peaks(work->gpu, &spectrum, 7, 50);
-            proposal made = propose(&peaks, &spectrum);
-            made.x = x;
-            made.y = y;
-            if (made.screen.wave_count > 0)
-                file_proposal(work, made);
-            free(spectrum.values);
-            free(block.values);
-        }
+        for (size_t x = side / 2; x < end; x += BLOCKS_AT_ONCE * stride)
+            survey_blocks(work, x, y, stride, tf_min(tf_ceil_div(end - x, stride), BLOCKS_AT_ONCE));
     qsort(work->proposals, work->count, sizeof *work->proposals, heaviest_first);
 }
 
@@ -324,7 +339,10 @@ void imaging_find_screens(imaging *gpu, const imaging_picture *picture, double s
 {
     /* A block is about a twelfth of a page's width, whatever the scanner's resolution. */
     const size_t shorter = tf_min(picture->width, picture->height);
-    const size_t block = shorter < 160 ? 64 : shorter < 2000 ? 128 : shorter < 4500 ? 256 : 512;
+    const size_t block = shorter < 160    ? 64
+                         : shorter < 2000 ? 128
+                         : shorter < 4500 ? 256
+                                          : IMAGING_LARGEST_BLOCK;
     page work = {gpu, picture, strength, whole,
                  .block = imaging_workable_side(gpu, picture, block)};
     if (shorter >= block)

@@ -2,6 +2,7 @@
 #include "imaging/register/frame.h"
 
 #include "imaging/gaps.h"
+#include "math/integer.h"
 
 #include "frame_blur.glsl.h"
 #include "frame_sums.glsl.h"
@@ -9,6 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { VALID, LEFT_OUT, DARK, SURROUNDING }; /* The states of a pixel. */
 
@@ -36,65 +38,84 @@ static bool border_is_black(const imaging_channel *channel, imaging_block part)
     return black >= least_black_border * all;
 }
 
+/* Marks the dark pixels of a row that are on the border or beside a marked one, in one direction.
+ * Returns whether there were any. Most stretches have no dark pixel, and are skipped. */
+static bool sweep_row(unsigned char *row, size_t width, bool outermost, bool backwards)
+{
+    enum { STRETCH = 64 };
+    bool changed = false;
+    for (size_t done = 0; done < width; done += STRETCH) {
+        const size_t count = tf_min(STRETCH, width - done);
+        if (!memchr(row + (backwards ? width - done - count : done), DARK, count))
+            continue;
+        for (size_t step = done; step < done + count; step++) {
+            const size_t x = backwards ? width - 1 - step : step;
+            unsigned char *at = row + x;
+            if (*at == DARK && (outermost || x == 0 || x == width - 1 || at[-1] == SURROUNDING ||
+                                at[1] == SURROUNDING || *(at - width) == SURROUNDING ||
+                                at[width] == SURROUNDING)) {
+                *at = SURROUNDING;
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}
+
 /* Marks the dark pixels of one plane that are joined to its border. Each sweep carries the mark
  * round one more bend. */
 static void flood(unsigned char *states, size_t height, size_t width)
 {
     enum { MOST_SWEEPS = 16 };
-    const size_t count = height * width;
     bool changed = true;
     for (int sweep = 0; sweep < MOST_SWEEPS && changed; sweep++) {
         changed = sweep == 0;
-        for (size_t step = 0; step < count; step++) {
-            const size_t i = sweep % 2 ? count - 1 - step : step;
-            if (states[i] != DARK)
-                continue;
-            if (i < width || i >= count - width || i % width == 0 || i % width == width - 1 ||
-                states[i - 1] == SURROUNDING || states[i + 1] == SURROUNDING ||
-                states[i - width] == SURROUNDING || states[i + width] == SURROUNDING) {
-                states[i] = SURROUNDING;
-                changed = true;
-            }
+        for (size_t step = 0; step < height; step++) {
+            const size_t y = sweep % 2 ? height - 1 - step : step;
+            changed |= sweep_row(states + y * width, width, y == 0 || y == height - 1, sweep % 2);
         }
     }
 }
 
-/* A dark part of the scene is not exactly black in most of its pixels. */
+/* A dark part of the scene is not exactly black in most of its pixels. The loops have no branches,
+ * so that they are vectorised. */
 static bool mask_surroundings(unsigned char *states, const float *values, imaging_axes size,
                               float tolerance)
 {
     const size_t count = imaging_product(size);
     const size_t height = (size_t)size.along[IMAGING_Y], width = (size_t)size.along[IMAGING_X];
     for (size_t i = 0; i < count; i++)
-        states[i] = states[i] == VALID && fabsf(values[i]) <= tolerance ? DARK : states[i];
+        states[i] = (states[i] == VALID) & (fabsf(values[i]) <= tolerance) ? DARK : states[i];
     for (size_t first = 0; first < count; first += height * width)
         flood(states + first, height, width);
     size_t dark = 0, black = 0;
     for (size_t i = 0; i < count; i++) {
         dark += states[i] == SURROUNDING;
-        black += states[i] == SURROUNDING && values[i] == 0;
+        black += (states[i] == SURROUNDING) & (values[i] == 0);
     }
     const bool found = 2 * black > dark;
     for (size_t i = 0; i < count; i++)
-        states[i] = states[i] == LEFT_OUT || (found && states[i] == SURROUNDING);
+        states[i] = (states[i] == LEFT_OUT) | (found & (states[i] == SURROUNDING));
     return found;
 }
 
 /* ---- Masks ----------------------------------------------------------------------------------- */
 
-static void read_block(const imaging_channel *channel, imaging_block part, float *values)
+static void read_block(imaging *gpu, const imaging_channel *channel, imaging_block part,
+                       float *values)
 {
-    imaging_read_rows(channel, part, 0,
+    imaging_read_rows(gpu, channel, part, 0,
                       (size_t)(part.size.along[IMAGING_Z] * part.size.along[IMAGING_Y]), values);
 }
 
 /* `scratch` has a float for each pixel. */
-static void mask_gaps(const imaging_work *work, imaging_channel channel, imaging_block part,
-                      unsigned char *states, float *scratch)
+static void mask_gaps(imaging *gpu, const imaging_work *work, imaging_channel channel,
+                      imaging_block part, unsigned char *states, float *scratch)
 {
     const size_t count = imaging_product(part.size), colours = imaging_colours(&work->source);
     if (colours < work->source.channels) {
-        read_block(&(imaging_channel){.picture = channel.picture, .index = colours}, part, scratch);
+        read_block(gpu, &(imaging_channel){.picture = channel.picture, .index = colours}, part,
+                   scratch);
         for (size_t i = 0; i < count; i++)
             states[i] |= scratch[i] < least_opacity;
     }
@@ -103,7 +124,7 @@ static void mask_gaps(const imaging_work *work, imaging_channel channel, imaging
         gaps.sample = IMAGING_UINT8;
         gaps.data = work->missing;
         channel.picture = &gaps;
-        read_block(&channel, part, scratch);
+        read_block(gpu, &channel, part, scratch);
         for (size_t i = 0; i < count; i++)
             states[i] |= scratch[i] > 0;
     }
@@ -123,8 +144,8 @@ static void load_masked(imaging *gpu, const imaging_work *work, const imaging_ch
     float *values = imaging_allocate(gpu, count, sizeof *values);
     unsigned char *states = imaging_allocate(gpu, count, 1);
     if (values && states) {
-        mask_gaps(work, *channel, part, states, values);
-        read_block(channel, part, values);
+        mask_gaps(gpu, work, *channel, part, states, values);
+        read_block(gpu, channel, part, values);
         frame->surrounded = frame->surrounded &&
                             mask_surroundings(states, values, part.size,
                                               work->source.sample == IMAGING_UINT8 ? ripple : 0);

@@ -18,6 +18,14 @@ static const double highest_pedestal = 1024;
 
 /* ---- Channels -------------------------------------------------------------------------------- */
 
+static void copy_source_row(void *user, size_t row)
+{
+    const imaging_job *job = user;
+    const imaging_picture *source = &job->source;
+    const size_t bytes = source->width * source->channels * imaging_sample_bytes(source->sample);
+    memcpy((char *)job->source_copy + row * bytes, (const char *)source->data + row * bytes, bytes);
+}
+
 /* Channels of the result that lie exactly on the source's overwrite only what is done with. */
 void imaging_protect_source(imaging_job *job, bool tiled)
 {
@@ -27,8 +35,11 @@ void imaging_protect_source(imaging_job *job, bool tiled)
     if (!imaging_overlap(source, result) || (!tiled && (aligned || source->channels == 1)))
         return;
     job->source_copy = imaging_allocate(job->gpu, imaging_picture_bytes(source), 1);
-    if (job->source_copy)
-        job->source.data = memcpy(job->source_copy, source->data, imaging_picture_bytes(source));
+    if (!job->source_copy)
+        return;
+    imaging_share(job->gpu, source->height * imaging_depth(source),
+                  source->width * source->channels, copy_source_row, job);
+    job->source.data = job->source_copy;
 }
 
 static void prepare_taps(imaging_job *job, size_t channel)
@@ -217,10 +228,10 @@ static bool touches_an_end(const imaging_picture *counts)
     const size_t count = imaging_pixels(counts);
     if (counts->sample == IMAGING_UINT8)
         return memchr(bytes, 0, count) || memchr(bytes, UINT8_MAX, count);
+    uint16_t touches = 0; /* A loop with no exit is vectorised. */
     for (size_t i = 0; i < count; i++)
-        if ((uint16_t)(words[i] - 1) >= UINT16_MAX - 1)
-            return true;
-    return false;
+        touches |= (uint16_t)(words[i] - 1) >= UINT16_MAX - 1;
+    return touches;
 }
 
 /* A whole result is tried as counts first, where the caller allows it. It stays on the GPU, so

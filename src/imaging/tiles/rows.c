@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "base/system.h"
+#include "imaging/gpu.h"
 #include "math/integer.h"
 
 #include <string.h>
@@ -152,9 +153,8 @@ typedef struct moving {
     float *rows;
 } moving;
 
-static void move_row(void *user, size_t item, int thread)
+static void move_row(void *user, size_t item)
 {
-    (void)thread;
     const moving *move = user;
     const size_t width = (size_t)move->block.size.along[IMAGING_X];
     float piece[IMAGING_PIECE] = {0};
@@ -170,27 +170,30 @@ static void move_row(void *user, size_t item, int thread)
     }
 }
 
-static void move_rows(moving move, size_t count)
+static void copy_row(void *user, size_t item, int thread)
 {
-    tf_parallel(count, imaging_threads(count * (size_t)move.block.size.along[IMAGING_X]), move_row,
-                &move);
+    (void)thread;
+    move_row(user, item);
 }
 
-void imaging_read_rows(const imaging_channel *channel, imaging_block block, size_t first,
-                       size_t count, float *rows)
+void imaging_read_rows(imaging *gpu, const imaging_channel *channel, imaging_block block,
+                       size_t first, size_t count, float *rows)
 {
-    move_rows((moving){channel, NULL, block.origin, block, first, rows}, count);
+    imaging_share(gpu, count, (size_t)block.size.along[IMAGING_X], move_row,
+                  &(moving){channel, NULL, block.origin, block, first, rows});
 }
 
-void imaging_write_rows(const imaging_channel *channel, imaging_block block, size_t first,
-                        size_t count, float *rows)
+void imaging_write_rows(imaging *gpu, const imaging_channel *channel, imaging_block block,
+                        size_t first, size_t count, float *rows)
 {
-    move_rows((moving){NULL, channel, block.origin, block, first, rows}, count);
+    imaging_share(gpu, count, (size_t)block.size.along[IMAGING_X], move_row,
+                  &(moving){NULL, channel, block.origin, block, first, rows});
 }
 
 void imaging_copy_block(const imaging_channel *from, imaging_axes origin, const imaging_channel *to,
                         imaging_block block)
 {
-    move_rows((moving){from, to, origin, block, 0, NULL},
-              (size_t)(block.size.along[IMAGING_Z] * block.size.along[IMAGING_Y]));
+    tf_parallel((size_t)(block.size.along[IMAGING_Z] * block.size.along[IMAGING_Y]),
+                imaging_threads(imaging_product(block.size)), copy_row,
+                &(moving){from, to, origin, block, 0, NULL});
 }

@@ -1,6 +1,7 @@
 /* One channel of a working picture on the host, read and written as rows of floats. */
 #pragma once
 
+#include "imaging/imaging.h"
 #include "imaging/tiles/block.h"
 
 typedef struct imaging_channel {
@@ -26,10 +27,10 @@ void imaging_write_row(const imaging_channel *channel, imaging_axes first, size_
                        float *row);
 
 /* The same for a block's rows, counted through its planes, on several threads. */
-void imaging_read_rows(const imaging_channel *channel, imaging_block block, size_t first,
-                       size_t count, float *rows);
-void imaging_write_rows(const imaging_channel *channel, imaging_block block, size_t first,
-                        size_t count, float *rows);
+void imaging_read_rows(imaging *gpu, const imaging_channel *channel, imaging_block block,
+                       size_t first, size_t count, float *rows);
+void imaging_write_rows(imaging *gpu, const imaging_channel *channel, imaging_block block,
+                        size_t first, size_t count, float *rows);
 
 /* Fills `block` of one channel from the place `origin` of another, which it does not overlap. */
 void imaging_copy_block(const imaging_channel *from, imaging_axes origin, const imaging_channel *to,

@@ -105,7 +105,7 @@ imaging_plane imaging_load_block(imaging *gpu, const imaging_channel *channel, i
         float *values = open_slot(gpu, slot);
         if (!values)
             break;
-        imaging_read_rows(channel, block, first, count, values);
+        imaging_read_rows(gpu, channel, block, first, count, values);
         if (gpu->staging.mapped)
             copy_slot(gpu, slot, count * width, true);
         else
@@ -157,8 +157,8 @@ void imaging_store_block(imaging *gpu, imaging_plane plane, imaging_axes origin,
         }
         float *values = next > 0 ? open_slot(gpu, !slot) : NULL;
         if (values)
-            imaging_write_rows(channel, inside, next - count, tf_min(count, rows + count - next),
-                               values);
+            imaging_write_rows(gpu, channel, inside, next - count,
+                               tf_min(count, rows + count - next), values);
     }
     imaging_give(gpu, strip);
 }
