@@ -85,7 +85,7 @@ static bool mask_surroundings(unsigned char *states, const float *values, imagin
     const size_t count = imaging_product(size);
     const size_t height = (size_t)size.along[IMAGING_Y], width = (size_t)size.along[IMAGING_X];
     for (size_t i = 0; i < count; i++)
-        states[i] = (states[i] == VALID) & (fabsf(values[i]) <= tolerance) ? DARK : states[i];
+        states[i] = ((states[i] == VALID) & (fabsf(values[i]) <= tolerance)) ? DARK : states[i];
     for (size_t first = 0; first < count; first += height * width)
         flood(states + first, height, width);
     size_t dark = 0, black = 0;
