@@ -145,8 +145,7 @@ static void add_term(const tf_fragment_table *table, float *texels, size_t row, 
     put(texels, 2 * term + 1, (double)(index >> 16), (double)(index & 0xffff));
 }
 
-/* A fragment can only gather, so each input goes into the rows of the places that it is added to.
- */
+/* A fragment can only gather, so each input is listed in the row of each place it is added to. */
 static void fill_taps(const tf_fragment_table *table, const tf_problem *problem, float *texels)
 {
     const tf_operation operation = tf_real_to_real_operation(problem->kind, (size_t)table->length);

@@ -87,6 +87,6 @@ texfft_status imaging_spectrum(imaging *gpu, const imaging_picture *source,
                                imaging_profile *profile);
 
 /* `kspace` is [coil][row][column] of complex floats, centred, with the result's rows and columns.
- * The result has one channel, and may lie in k-space's own memory. */
+ * The result has one channel. */
 texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils,
                           const imaging_picture *result);
