@@ -235,8 +235,7 @@ void tf_runner_run(void *plan, tf_operands operands)
                                   tf_scratch_buffer(runner->device, 1)};
     memcpy(&objects[TF_CHIRP_OBJECT], runner->chirp, sizeof runner->chirp);
 
-    /* The caller may still be drawing from the output. */
-    if (runner->ready[0].pass.port[TF_OUTPUT_PORT].view.object <= TF_OUTPUT_OBJECT)
+    if (tf_needs_leading_barrier(&runner->ready[0].pass))
         gl->MemoryBarrier(stores);
     size_t queued = 0;
     for (const ready_pass *ready = runner->ready; ready < runner->ready + runner->count; ready++) {

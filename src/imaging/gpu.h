@@ -181,6 +181,10 @@ float *imaging_read(imaging *gpu, imaging_plane plane);
 /* It stays in the cache until IMAGING_PLANS others have been asked for. Null after a failure. */
 texfft_plan *imaging_plan(imaging *gpu, imaging_transform transform);
 
+/* Runs the plan, unless it is null. Gives the input back, and returns the output. */
+imaging_plane imaging_execute(imaging *gpu, texfft_plan *plan, imaging_plane input,
+                              imaging_plane output);
+
 /* Whether a radix-2 schedule was asked for, and serves a plane of this size. */
 bool imaging_is_radix_2(const imaging *gpu, imaging_size size);
 

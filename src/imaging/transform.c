@@ -97,15 +97,21 @@ static texfft_plan *find_plan(imaging *gpu, texfft_kind kind, unsigned flags, im
     return imaging_plan(gpu, (imaging_transform){.kind = kind, .flags = flags, .size = size});
 }
 
-static imaging_plane transform(imaging *gpu, texfft_kind kind, imaging_size size,
-                               imaging_plane input, imaging_plane output)
+imaging_plane imaging_execute(imaging *gpu, texfft_plan *plan, imaging_plane input,
+                              imaging_plane output)
 {
-    texfft_plan *plan = find_plan(gpu, kind, 0, size);
     if (plan)
         imaging_note(gpu,
                      texfft_execute(plan, texfft_texture(input.name), texfft_texture(output.name)));
     imaging_give(gpu, input);
     return output;
+}
+
+static imaging_plane transform(imaging *gpu, texfft_kind kind, imaging_size size,
+                               imaging_plane input, imaging_plane output)
+{
+    texfft_plan *plan = find_plan(gpu, kind, 0, size);
+    return imaging_execute(gpu, plan, input, output);
 }
 
 imaging_plane imaging_forward(imaging *gpu, imaging_plane real)

@@ -97,8 +97,7 @@ static texfft_status prepare_pass(sampler *s, int i)
         tf_count_instructions(pass, &phases, (size_t)s->target->gpu.warp, &sample->work);
         sample->pass = s->pass;
         trial *t = &s->trials[s->count];
-        *t = (trial){.operands = s->operands,
-                     .leads = pass->port[TF_OUTPUT_PORT].view.object <= TF_OUTPUT_OBJECT};
+        *t = (trial){.operands = s->operands, .leads = tf_needs_leading_barrier(pass)};
         TF_TRY(tf_runner_create(s->device, s->target, &s->one, &t->runner, NULL));
         s->count++;
     }

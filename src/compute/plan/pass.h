@@ -119,6 +119,12 @@ static inline bool tf_is_paired(const tf_index *index)
     return index->step == 2 && index->coordinate != TF_BATCH;
 }
 
+/* The caller may still be drawing from its array, so a first pass that stores there needs one. */
+static inline bool tf_needs_leading_barrier(const tf_pass *first)
+{
+    return first->port[TF_OUTPUT_PORT].view.object <= TF_OUTPUT_OBJECT;
+}
+
 static inline bool tf_has_cosine(const tf_pass *pass)
 {
     return pass->cosine.type != 0;

@@ -88,9 +88,7 @@ static double rate(search *s, const tf_outline *outline, bool quick, double ceil
         2 /
         (setting.footprint > 1.5 * gpu->cache_bytes ? gpu->memory_rate
                                                     : gpu->sector_rate * TF_SECTOR_BYTES);
-    double cost = s->passes.pass[0].port[TF_OUTPUT_PORT].view.object <= TF_OUTPUT_OBJECT
-                      ? tf_leading_barrier_time(gpu)
-                      : 0;
+    double cost = tf_needs_leading_barrier(&s->passes.pass[0]) ? tf_leading_barrier_time(gpu) : 0;
     for (int i = 0; i < s->passes.count; i++) {
         const double later = (s->passes.count - 1 - i) * (gpu->dispatch_time + copy);
         tf_rated_shape best = {.cost = (ceiling - cost) / bias - later};

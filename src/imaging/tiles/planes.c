@@ -42,11 +42,7 @@ static imaging_plane transform(imaging *gpu, texfft_kind kind, imaging_axes size
                                imaging_plane input, imaging_plane output)
 {
     texfft_plan *plan = imaging_plan(gpu, imaging_block_transform(kind, size, input.layers));
-    if (plan)
-        imaging_note(gpu,
-                     texfft_execute(plan, texfft_texture(input.name), texfft_texture(output.name)));
-    imaging_give(gpu, input);
-    return output;
+    return imaging_execute(gpu, plan, input, output);
 }
 
 imaging_plane imaging_forward_block(imaging *gpu, imaging_plane real)
