@@ -1,7 +1,6 @@
 library_sources = files(
   'base/copier.c',
   'base/error.c',
-  'base/parallel.c',
   'base/pool.c',
   'base/text.c',
   'math/cosine.c',

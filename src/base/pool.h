@@ -1,5 +1,5 @@
-/* A pool of threads for loops that are too short to start threads for, such as one chunk of a
- * transfer. */
+/* Sharing a loop among the cores. Keep a pool while loops follow one another, since many are too
+ * short to start threads for. */
 #pragma once
 
 #include <stddef.h>

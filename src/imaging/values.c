@@ -1,9 +1,9 @@
 /* Chooses the working units of a picture, and converts to and from them. */
 #include "imaging/values.h"
 
-#include "base/parallel.h"
+#include "base/pool.h"
+#include "base/system.h"
 #include "imaging/gaps.h"
-#include "imaging/tiles/rows.h"
 #include "math/integer.h"
 
 #include <float.h>
@@ -142,16 +142,16 @@ static inline void widen_ends(const float *values, size_t count, int32_t ends[2]
 }
 
 /* Each thread takes one part of the samples. */
+enum { MOST_PARTS = 12, SAMPLES_IN_A_PART = 1 << 20 };
 typedef struct scan {
     float *values, scale;
     size_t count, part;
-    int32_t ends[IMAGING_THREADS][2];
+    int32_t ends[MOST_PARTS][2];
 } scan;
 
 /* Loops of a constant length are the ones that compilers vectorise unasked. */
-static void scan_part(void *user, size_t part, int thread)
+static void scan_part(void *user, size_t part)
 {
-    (void)thread;
     scan *job = user;
     const float scale = job->scale;
     const size_t first = tf_min(part * job->part, job->count);
@@ -174,15 +174,16 @@ static void scan_part(void *user, size_t part, int thread)
  * is 1. An end is not finite if a sample is missing. */
 static imaging_survey ends_of_floats(const imaging_picture *picture, float scale)
 {
-    enum { SCANS_FOR_A_CONVERSION = 4 };
     const size_t count = sample_count(picture);
     if (count == 0)
         return (imaging_survey){0};
-    const int threads = imaging_threads(count / SCANS_FOR_A_CONVERSION);
-    scan job = {picture->data, scale, count, .part = tf_ceil_div(count, (size_t)threads)};
-    tf_parallel((size_t)threads, threads, scan_part, &job);
+    const size_t parts = tf_min(tf_ceil_div(count, SAMPLES_IN_A_PART), MOST_PARTS);
+    scan job = {picture->data, scale, count, .part = tf_ceil_div(count, parts)};
+    tf_pool *pool = tf_pool_create((int)tf_min(parts, (size_t)tf_cores()) - 1);
+    tf_pool_run(pool, parts, scan_part, &job);
+    tf_pool_destroy(pool);
     int32_t least = INT32_MAX, most = INT32_MIN;
-    for (int i = 0; i < threads; i++) {
+    for (size_t i = 0; i < parts; i++) {
         least = job.ends[i][0] < least ? job.ends[i][0] : least;
         most = job.ends[i][1] > most ? job.ends[i][1] : most;
     }

@@ -1,8 +1,6 @@
 /* Checks and times each library on a problem, in place and out of place. */
 #include "bench/contender.h"
 
-#include "base/parallel.h"
-#include "base/system.h"
 #include "bench/probe.h"
 #include "common/print.h"
 #include "math/integer.h"
@@ -61,9 +59,9 @@ static void describe(const texfft_plan_info *plan, const bench_workload *work,
 }
 
 /* Fills the output with NaN, so that the last library's answer cannot pass for the next one's. */
-static void poison_chunk(void *user, size_t index, int thread)
+static void poison_chunk(void *user, size_t index, int part)
 {
-    (void)thread;
+    (void)part;
     const bench_workload *work = user;
     const bench_chunk chunk = bench_chunk_at(work, &work->output, index);
     memset(chunk.numbers, 0xff, chunk.count * tf_value_bytes(work->output.real, false));
@@ -76,7 +74,7 @@ static texfft_status check_and_time(const bench_session *session, const bench_co
     if (!contender->run(state) || !contender->finish(state))
         return TEXFFT_ERROR_DRIVER;
     if (contender->read) {
-        tf_parallel(bench_chunk_count(&work->output), tf_cores(), poison_chunk, (void *)work);
+        bench_share(bench_chunk_count(&work->output), poison_chunk, (void *)work);
         if (!contender->read(state))
             return TEXFFT_ERROR_DRIVER;
         result->error = bench_output_error(work);

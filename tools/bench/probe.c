@@ -8,9 +8,6 @@
  * about the L2 norm of the error. Each probe is a product of such chirps, one for each axis. */
 #include "bench/probe.h"
 
-#include "base/parallel.h"
-#include "base/system.h"
-
 #include <math.h>
 
 /* The sums of an array times exp(+-i pi k^2 / n + i pi b k / n), one for each probe. */
@@ -22,7 +19,7 @@ typedef struct projection {
     struct {
         double complex sums[BENCH_PROBES];
         double energy, miss;
-    } threads[TF_MOST_THREADS];
+    } parts[BENCH_PARTS];
 } projection;
 
 static int64_t linear_term(const bench_workload *work, size_t probe, size_t axis)
@@ -41,7 +38,7 @@ static double squared(double complex z)
     return creal(z) * creal(z) + cimag(z) * cimag(z);
 }
 
-static void project_chunk(void *user, size_t index, int thread)
+static void project_chunk(void *user, size_t index, int part)
 {
     projection *job = user;
     const bench_workload *work = job->work;
@@ -76,8 +73,8 @@ static void project_chunk(void *user, size_t index, int thread)
         }
     }
     for (size_t p = 0; p < BENCH_PROBES; p++)
-        job->threads[thread].sums[p] += sums[p];
-    job->threads[thread].energy += energy;
+        job->parts[part].sums[p] += sums[p];
+    job->parts[part].energy += energy;
 }
 
 /* One side of the identity for each probe, with the phase of G but not its size. Returns the
@@ -86,18 +83,18 @@ static double project(const bench_workload *work, const bench_array *array, bool
                       double complex sums[BENCH_PROBES])
 {
     projection job = {.work = work, .array = array, .sign = spectrum ? 1 : -1};
-    tf_parallel(bench_chunk_count(array), tf_cores(), project_chunk, &job);
+    bench_share(bench_chunk_count(array), project_chunk, &job);
     job.mirrored = spectrum && tf_is_real(work->kind);
     if (job.mirrored)
-        tf_parallel(bench_chunk_count(array), tf_cores(), project_chunk, &job);
+        bench_share(bench_chunk_count(array), project_chunk, &job);
 
     double energy = 0;
-    for (int thread = 0; thread < TF_MOST_THREADS; thread++)
-        energy += job.threads[thread].energy;
+    for (int part = 0; part < BENCH_PARTS; part++)
+        energy += job.parts[part].energy;
     for (size_t p = 0; p < BENCH_PROBES; p++) {
         sums[p] = 0;
-        for (int thread = 0; thread < TF_MOST_THREADS; thread++)
-            sums[p] += job.threads[thread].sums[p];
+        for (int part = 0; part < BENCH_PARTS; part++)
+            sums[p] += job.parts[part].sums[p];
         for (size_t axis = 0; axis < TF_AXES && !spectrum; axis++) {
             const int64_t b = linear_term(work, p, axis);
             sums[p] *= bench_phase((int64_t)work->size[axis] - b * b, 4 * work->size[axis]);
@@ -124,7 +121,7 @@ void bench_probe_input(bench_workload *work)
 }
 
 /* Convolving with a few taps adds a few shifted copies of the input. */
-static void compare_with_taps(void *user, size_t index, int thread)
+static void compare_with_taps(void *user, size_t index, int part)
 {
     projection *job = user;
     const bench_workload *work = job->work;
@@ -147,8 +144,8 @@ static void compare_with_taps(void *user, size_t index, int thread)
         energy += squared(wanted[i]);
         miss += squared(value_at(chunk.numbers, work->output.real, i) - wanted[i]);
     }
-    job->threads[thread].energy += energy;
-    job->threads[thread].miss += miss;
+    job->parts[part].energy += energy;
+    job->parts[part].miss += miss;
 }
 
 double bench_output_error(const bench_workload *work)
@@ -156,10 +153,10 @@ double bench_output_error(const bench_workload *work)
     double energy = 0, miss = 0;
     if (tf_is_convolution(work->kind)) {
         projection job = {.work = work};
-        tf_parallel(bench_chunk_count(&work->output), tf_cores(), compare_with_taps, &job);
-        for (int thread = 0; thread < TF_MOST_THREADS; thread++) {
-            energy += job.threads[thread].energy;
-            miss += job.threads[thread].miss;
+        bench_share(bench_chunk_count(&work->output), compare_with_taps, &job);
+        for (int part = 0; part < BENCH_PARTS; part++) {
+            energy += job.parts[part].energy;
+            miss += job.parts[part].miss;
         }
         return sqrt(miss / energy);
     }

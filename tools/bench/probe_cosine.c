@@ -3,8 +3,6 @@
  * out from the definition. Phases have flat magnitude, so an error in any value counts fully. */
 #include "bench/probe.h"
 
-#include "base/parallel.h"
-#include "base/system.h"
 #include "math/cosine.h"
 
 #include <math.h>
@@ -20,9 +18,9 @@ typedef struct transposition {
 } transposition;
 
 /* Positions are doubled here, since some types have their samples between the whole numbers. */
-static void transpose_entry(void *user, size_t j, int thread)
+static void transpose_entry(void *user, size_t j, int part)
 {
-    (void)thread;
+    (void)part;
     const transposition *job = user;
     const size_t sine = job->operation.kind == TF_SINE, period = 8 * job->half_period;
     const size_t x = 2 * j + (job->operation.type % 2 == 0 ? 1 : 2 * sine);
@@ -60,7 +58,7 @@ static weights *axis_weights(const bench_workload *work, size_t axis, bool trans
     }
     job.wave = wave;
     if (job.result)
-        tf_parallel(n, tf_cores(), transpose_entry, &job);
+        bench_share(n, transpose_entry, &job);
     free(wave);
     free(phases);
     return job.result;
@@ -73,10 +71,10 @@ typedef struct projection {
     struct {
         weights sums;
         double energy;
-    } threads[TF_MOST_THREADS];
+    } parts[BENCH_PARTS];
 } projection;
 
-static void project_chunk(void *user, size_t index, int thread)
+static void project_chunk(void *user, size_t index, int part)
 {
     projection *job = user;
     const bench_chunk chunk = bench_chunk_at(job->work, job->array, index);
@@ -88,9 +86,9 @@ static void project_chunk(void *user, size_t index, int thread)
         for (size_t p = 0; p < BENCH_PROBES; p++)
             sums[p] += job->along[2][chunk.place[2] + i][p] * value;
     }
-    job->threads[thread].energy += energy;
+    job->parts[part].energy += energy;
     for (size_t p = 0; p < BENCH_PROBES; p++)
-        job->threads[thread].sums[p] +=
+        job->parts[part].sums[p] +=
             sums[p] * job->along[0][chunk.place[0]][p] * job->along[1][chunk.place[1]][p] *
             bench_phase((int64_t)(bench_hash(~(chunk.array * BENCH_PROBES + p)) >> 40), 1000003);
 }
@@ -103,17 +101,17 @@ double bench_project_cosine(const bench_workload *work, const bench_array *array
         job.along[axis] = axis_weights(work, axis, array == &work->input);
     const bool ready = job.along[0] && job.along[1] && job.along[2];
     if (ready)
-        tf_parallel(bench_chunk_count(array), tf_cores(), project_chunk, &job);
+        bench_share(bench_chunk_count(array), project_chunk, &job);
     for (size_t axis = 0; axis < TF_AXES; axis++)
         free(job.along[axis]);
 
     double energy = 0;
     for (size_t p = 0; p < BENCH_PROBES; p++)
         sums[p] = ready ? 0 : NAN;
-    for (int thread = 0; thread < TF_MOST_THREADS; thread++) {
-        energy += job.threads[thread].energy;
+    for (int part = 0; part < BENCH_PARTS; part++) {
+        energy += job.parts[part].energy;
         for (size_t p = 0; p < BENCH_PROBES; p++)
-            sums[p] += job.threads[thread].sums[p];
+            sums[p] += job.parts[part].sums[p];
     }
     return sqrt(energy);
 }

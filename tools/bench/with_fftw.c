@@ -1,7 +1,6 @@
 /* FFTW as a contender: single precision, measured plans, and a thread on every core. */
 #include "bench/contender.h"
 
-#include "base/parallel.h"
 #include "base/system.h"
 #include "math/integer.h"
 
@@ -88,9 +87,9 @@ static size_t kernel_values(const bench_workload *work)
     return work->kernel.bytes / sizeof(fftwf_complex);
 }
 
-static void multiply_slice(void *user, size_t slice, int thread)
+static void multiply_slice(void *user, size_t slice, int part)
 {
-    (void)thread;
+    (void)part;
     const plans *state = user;
     const size_t values = kernel_values(state->work), first = slice * VALUES_A_SLICE;
     const float complex *kernel = (const float complex *)state->work->kernel.numbers;
@@ -106,8 +105,7 @@ static bool run(void *user)
     plans *state = user;
     fftwf_execute(state->first);
     if (state->second) {
-        tf_parallel(tf_ceil_div(kernel_values(state->work), VALUES_A_SLICE), tf_cores(),
-                    multiply_slice, state);
+        bench_share(tf_ceil_div(kernel_values(state->work), VALUES_A_SLICE), multiply_slice, state);
         fftwf_execute(state->second);
     }
     return true;

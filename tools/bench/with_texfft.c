@@ -1,7 +1,6 @@
 /* texfft as a contender, and OpenGL's plain copy as the floor. */
 #include "bench/contender.h"
 
-#include "base/parallel.h"
 #include "base/system.h"
 #include "common/opengl.h"
 #include "gl/format.h"
@@ -50,9 +49,9 @@ static packing packing_of(const operands *state, const bench_array *array, texff
     return pack;
 }
 
-static void move_chunk(void *user, size_t index, int thread)
+static void move_chunk(void *user, size_t index, int unused)
 {
-    (void)thread;
+    (void)unused;
     const packing *pack = user;
     const bench_workload *work = pack->work;
     const bench_chunk chunk = bench_chunk_at(work, pack->array, index);
@@ -74,7 +73,7 @@ static void move_chunk(void *user, size_t index, int thread)
 static void move_packed(packing *pack, bool filling)
 {
     pack->filling = filling;
-    tf_parallel(bench_chunk_count(pack->array), tf_cores(), move_chunk, pack);
+    bench_share(bench_chunk_count(pack->array), move_chunk, pack);
 }
 
 static bool is_packed(const operands *state, texfft_storage storage)

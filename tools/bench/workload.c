@@ -2,7 +2,7 @@
 #include "bench/workload.h"
 
 #include "base/error.h"
-#include "base/parallel.h"
+#include "base/pool.h"
 #include "base/system.h"
 #include "bench/probe.h"
 #include "math/integer.h"
@@ -52,6 +52,27 @@ double complex bench_phase(int64_t numerator, size_t denominator)
     return cos(angle) + I * sin(angle);
 }
 
+typedef struct shared_loop {
+    void (*body)(void *user, size_t item, int part);
+    void *user;
+    size_t count;
+} shared_loop;
+
+static void run_part(void *user, size_t part)
+{
+    const shared_loop *loop = user;
+    const size_t each = tf_ceil_div(loop->count, BENCH_PARTS);
+    for (size_t item = part * each; item < tf_min((part + 1) * each, loop->count); item++)
+        loop->body(loop->user, item, (int)part);
+}
+
+void bench_share(size_t count, void (*body)(void *user, size_t item, int part), void *user)
+{
+    tf_pool *pool = tf_pool_create((int)tf_min((size_t)tf_cores(), count) - 1);
+    tf_pool_run(pool, BENCH_PARTS, run_part, &(shared_loop){body, user, count});
+    tf_pool_destroy(pool);
+}
+
 size_t bench_chunk_count(const bench_array *array)
 {
     return array->bytes / sizeof(float) / array->pitch * tf_ceil_div(array->columns, BENCH_CHUNK);
@@ -76,9 +97,9 @@ size_t bench_chunk_kept(const bench_workload *work, const bench_chunk *chunk)
     return tf_min(chunk->count, work->kept[1] - chunk->place[2]);
 }
 
-static void fill_input(void *user, size_t index, int thread)
+static void fill_input(void *user, size_t index, int part)
 {
-    (void)thread;
+    (void)part;
     const bench_workload *work = user;
     const bench_chunk chunk = bench_chunk_at(work, &work->input, index);
     uint64_t state = bench_hash(index);
@@ -88,9 +109,9 @@ static void fill_input(void *user, size_t index, int thread)
     }
 }
 
-static void fill_kernel(void *user, size_t index, int thread)
+static void fill_kernel(void *user, size_t index, int part)
 {
-    (void)thread;
+    (void)part;
     const bench_workload *work = user;
     const bench_chunk chunk = bench_chunk_at(work, &work->kernel, index);
     for (int t = 0; t < BENCH_TAPS; t++) {
@@ -153,7 +174,7 @@ texfft_status bench_workload_create(bench_workload *work, const bench_problem *p
     work->rows = work->batch * work->size[0] * work->size[1];
     TF_TRY(create_array(&work->input, work, work->kind == TEXFFT_COMPLEX_TO_REAL, work->rows));
     TF_TRY(create_array(&work->output, work, work->kind == TEXFFT_REAL_TO_COMPLEX, work->rows));
-    tf_parallel(bench_chunk_count(&work->input), tf_cores(), fill_input, work);
+    bench_share(bench_chunk_count(&work->input), fill_input, work);
     if (work->kind == TEXFFT_COMPLEX_TO_REAL)
         make_hermitian(work);
     if (!tf_is_convolution(work->kind)) {
@@ -166,13 +187,13 @@ texfft_status bench_workload_create(bench_workload *work, const bench_problem *p
         for (size_t axis = 0; axis < TF_AXES; axis++)
             work->taps[t].at[axis] = bench_hash(t * TF_AXES + axis) % work->size[axis];
     }
-    tf_parallel(bench_chunk_count(&work->kernel), tf_cores(), fill_kernel, work);
+    bench_share(bench_chunk_count(&work->kernel), fill_kernel, work);
     return TEXFFT_OK;
 }
 
-static void crop_input(void *user, size_t index, int thread)
+static void crop_input(void *user, size_t index, int part)
 {
-    (void)thread;
+    (void)part;
     const bench_workload *work = user;
     const bench_chunk chunk = bench_chunk_at(work, &work->input, index);
     const size_t kept = bench_chunk_kept(work, &chunk);
@@ -184,7 +205,7 @@ void bench_workload_crop(bench_workload *work, size_t rows, size_t columns)
 {
     work->kept[0] = rows;
     work->kept[1] = columns;
-    tf_parallel(bench_chunk_count(&work->input), tf_cores(), crop_input, work);
+    bench_share(bench_chunk_count(&work->input), crop_input, work);
     /* Taps this near the origin leave most of the picture within the part that is stored. */
     for (size_t t = 0; t < BENCH_TAPS; t++) {
         work->taps[t].gain /= (double)bench_points(work);
@@ -192,7 +213,7 @@ void bench_workload_crop(bench_workload *work, size_t rows, size_t columns)
         work->taps[t].at[2] %= 1 + columns / 8;
     }
     memset(work->kernel.numbers, 0, work->kernel.bytes);
-    tf_parallel(bench_chunk_count(&work->kernel), tf_cores(), fill_kernel, work);
+    bench_share(bench_chunk_count(&work->kernel), fill_kernel, work);
 }
 
 void bench_workload_destroy(bench_workload *work)

@@ -85,6 +85,11 @@ typedef struct bench_chunk {
     float *numbers;
 } bench_chunk;
 
+/* Calls `body` for each item on all cores. The items fall into BENCH_PARTS runs, each done by one
+ * thread, so that a part can keep sums of its own. */
+enum { BENCH_PARTS = 64 };
+void bench_share(size_t count, void (*body)(void *user, size_t item, int part), void *user);
+
 size_t bench_chunk_count(const bench_array *array);
 bench_chunk bench_chunk_at(const bench_workload *work, const bench_array *array, size_t index);
 

@@ -4,7 +4,7 @@
  * to a profile, whose slow changes and lasting jumps are the scene's. The rest is the stripes. */
 #include "imaging/filter/destripe.h"
 
-#include "base/parallel.h"
+#include "base/pool.h"
 #include "base/system.h"
 #include "math/integer.h"
 
@@ -163,9 +163,8 @@ static void agree(const comparison *c, bool halves, double *centres)
     }
 }
 
-static void measure_steps(void *user, size_t line, int thread)
+static void measure_steps(void *user, size_t line)
 {
-    (void)thread;
     const model *m = user;
     comparison c;
     float scratch[MOST_PROBES];
@@ -378,7 +377,9 @@ static model fit(const lines *all, bool gains, double *memory)
     for (size_t i = 0; i < HALVES + 2 * all->sections; i++)
         m.profiles[i] = memory + (i + 1) * all->count;
     const bool large = all->count * all->probes > 1 << 16;
-    tf_parallel(all->count, large ? tf_cores() : 1, measure_steps, &m);
+    tf_pool *pool = tf_pool_create(large ? tf_cores() - 1 : 0);
+    tf_pool_run(pool, all->count, measure_steps, &m);
+    tf_pool_destroy(pool);
     integrate(&m, m.profiles[BY_MEAN]);
     integrate(&m, m.profiles[BY_AGREEMENT]);
     mix_measures(&m);

@@ -143,7 +143,7 @@ static texfft_status finish(progressing *job)
     }
     from.width = to.width = from.width * from.channels;
     from.channels = to.channels = 1;
-    imaging_copy_block(&(imaging_channel){.picture = &from}, (imaging_axes){{0}},
+    imaging_copy_block(job->gpu, &(imaging_channel){.picture = &from}, (imaging_axes){{0}},
                        &(imaging_channel){.picture = &to},
                        (imaging_block){.size = imaging_axes_of(&to)});
     return TEXFFT_OK;

@@ -3,7 +3,6 @@
  * part of each into a product of sines. */
 #include "imaging/filter/large.h"
 
-#include "base/parallel.h"
 #include "imaging/tiles/rows.h"
 #include "imaging/tiles/strips.h"
 #include "imaging/tiles/tiles.h"
@@ -34,10 +33,10 @@ typedef struct filtering {
     size_t x, y, width;
 } filtering;
 
-static void each_row(filtering *job, size_t rows, size_t width, void (*body)(void *, size_t, int))
+static void each_row(filtering *job, size_t rows, size_t width, void (*body)(void *, size_t))
 {
     if (imaging_ok(job->gpu))
-        tf_parallel(rows, imaging_threads(rows * width), body, job);
+        imaging_share(job->gpu, rows, width, body, job);
 }
 
 /* ---- Rows ------------------------------------------------------------------------------------ */
@@ -57,9 +56,8 @@ static void add_opacity(const filtering *job, imaging_axes first, size_t count, 
     }
 }
 
-static void load_row(void *user, size_t y, int thread)
+static void load_row(void *user, size_t y)
 {
-    (void)thread;
     const filtering *job = user;
     const imaging_axes first = {{0, (ptrdiff_t)y - (ptrdiff_t)job->top, -(ptrdiff_t)job->left}};
     float *row = job->sheet.values + y * job->sheet.stride;
@@ -67,9 +65,8 @@ static void load_row(void *user, size_t y, int thread)
     add_opacity(job, first, job->sheet.width, -job->visible, row);
 }
 
-static void store_row(void *user, size_t y, int thread)
+static void store_row(void *user, size_t y)
 {
-    (void)thread;
     const filtering *job = user;
     const size_t width = job->source->width, start = (job->top + y) * job->sheet.stride + job->left;
     const imaging_axes first = {{0, (ptrdiff_t)y, 0}};
@@ -100,9 +97,8 @@ static double mean_of(const imaging_channel *channel)
 /* ---- The gain -------------------------------------------------------------------------------- */
 
 /* The sine transform's first term is that of frequency one. */
-static void multiply_row(void *user, size_t row, int thread)
+static void multiply_row(void *user, size_t row)
 {
-    (void)thread;
     const filtering *job = user;
     const imaging_sheet *sheet = &job->sheet;
     const size_t y = job->y + row, parts = sheet->spectrum ? 2 : 1,
@@ -197,7 +193,7 @@ static void filter_channels(filtering *job, const imaging_units *units,
     if (opacity.data && imaging_recipe_response(job->recipe) == IMAGING_AVERAGES) {
         filter_channel(job, from, held, 0);
     } else if (opacity.data) {
-        imaging_copy_block(&from, whole.origin, &held, whole);
+        imaging_copy_block(job->gpu, &from, whole.origin, &held, whole);
         opaque = mean_of(&held);
         job->transforms_done += 2;
     }
@@ -209,7 +205,7 @@ static void filter_channels(filtering *job, const imaging_units *units,
             opaque);
     }
     if (opacity.data && imaging_ok(job->gpu))
-        imaging_copy_block(&held, whole.origin,
+        imaging_copy_block(job->gpu, &held, whole.origin,
                            &(imaging_channel){.picture = result, .index = colours}, whole);
     free(opacity.data);
 }

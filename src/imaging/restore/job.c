@@ -76,7 +76,7 @@ static void find_opacity(imaging_job *job, const imaging_picture *opacity)
     if (!job->kernel || fabs(job->taps.sum * kernel_scale(job) - 1) < 1e-3)
         job->method(job, from, to);
     else
-        imaging_copy_block(&from, (imaging_axes){{0}}, &to,
+        imaging_copy_block(job->gpu, &from, (imaging_axes){{0}}, &to,
                            (imaging_block){.size = imaging_axes_of(opacity)});
     job->channels_done++;
 }
@@ -123,7 +123,7 @@ static void run_channels(imaging_job *job)
     for (size_t index = 0; index < colours; index++)
         run_colour(job, index, opacity.data, &units);
     if (opacity.data && imaging_ok(job->gpu))
-        imaging_copy_block(&(imaging_channel){.picture = &opacity}, (imaging_axes){{0}},
+        imaging_copy_block(job->gpu, &(imaging_channel){.picture = &opacity}, (imaging_axes){{0}},
                            &(imaging_channel){.picture = result, .index = colours},
                            (imaging_block){.size = imaging_axes_of(result)});
     free(opacity.data);

@@ -1,7 +1,6 @@
 /* Quantiles from one pass over a channel, through a histogram of each float's leading bits. */
 #include "imaging/restore/range.h"
 
-#include "base/parallel.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
@@ -14,27 +13,38 @@ enum { DROPPED_BITS = 20, BINS = 1 << (32 - DROPPED_BITS), NEGATIVE = BINS / 2 }
  * 2e-5 of one to the mean. A few dead pixels, however dark, do not raise it. */
 enum { SAMPLES_FOR_EACH_CUT = 10000 };
 
+/* Each part of the rows has a histogram of its own, and a thread. */
+enum { MOST_PARTS = 12, SAMPLES_IN_A_PART = 1 << 18 };
+
 typedef struct counting {
     const imaging_channel *channel;
-    size_t (*bins)[BINS]; /* For each thread. */
+    size_t rows, rows_each;
+    size_t (*bins)[BINS];
 } counting;
 
-static void count_row(void *user, size_t row, int thread)
+static void count_row(const imaging_channel *channel, size_t row, size_t *bins)
 {
-    const counting *job = user;
-    const imaging_picture *picture = job->channel->picture;
+    const imaging_picture *picture = channel->picture;
     float values[IMAGING_PIECE];
     for (size_t x = 0; x < picture->width; x += IMAGING_PIECE) {
         const size_t count = tf_min(picture->width - x, IMAGING_PIECE);
-        imaging_read_row(job->channel,
+        imaging_read_row(channel,
                          imaging_place_of(imaging_axes_of(picture), row * picture->width + x),
                          count, values);
         for (size_t i = 0; i < count; i++) {
             uint32_t bits;
             memcpy(&bits, &values[i], sizeof bits);
-            job->bins[thread][bits >> DROPPED_BITS]++;
+            bins[bits >> DROPPED_BITS]++;
         }
     }
+}
+
+static void count_part(void *user, size_t part)
+{
+    const counting *job = user;
+    const size_t first = part * job->rows_each;
+    for (size_t row = first; row < tf_min(first + job->rows_each, job->rows); row++)
+        count_row(job->channel, row, job->bins[part]);
 }
 
 /* The magnitude that no more than `beyond` samples of one sign pass. The first bin is zero. */
@@ -56,15 +66,17 @@ static double magnitude_with(const size_t *bins, size_t beyond)
 imaging_range imaging_range_of(imaging *gpu, const imaging_channel *channel)
 {
     const size_t samples = imaging_pixels(channel->picture);
-    const int threads = imaging_threads(samples);
-    counting job = {channel, imaging_allocate(gpu, (size_t)threads, sizeof *job.bins)};
+    const size_t rows = samples / channel->picture->width;
+    const size_t parts = tf_min(tf_ceil_div(samples, SAMPLES_IN_A_PART), MOST_PARTS);
+    counting job = {channel, rows, tf_ceil_div(rows, parts),
+                    imaging_allocate(gpu, parts, sizeof *job.bins)};
     if (!job.bins)
         return (imaging_range){0};
-    tf_parallel(samples / channel->picture->width, threads, count_row, &job);
+    imaging_share(gpu, parts, samples / parts, count_part, &job);
     size_t *bins = job.bins[0], positive = 0;
     for (size_t bin = 0; bin < BINS; bin++) {
-        for (int thread = 1; thread < threads; thread++)
-            bins[bin] += job.bins[thread][bin];
+        for (size_t part = 1; part < parts; part++)
+            bins[bin] += job.bins[part][bin];
         positive += bin > 0 && bin < NEGATIVE ? bins[bin] : 0;
     }
     const double pedestal = magnitude_with(bins + NEGATIVE, samples / SAMPLES_FOR_EACH_CUT);

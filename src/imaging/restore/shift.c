@@ -71,12 +71,13 @@ static void shift_channel(imaging_job *job, imaging_channel from, imaging_channe
     imaging_protect_source(job,
                            shift->whole.along[0] || shift->whole.along[1] || shift->whole.along[2]);
     if (imaging_ok(job->gpu))
-        imaging_copy_block(&from, imaging_minus((imaging_axes){{0}}, shift->whole), &to,
+        imaging_copy_block(job->gpu, &from, imaging_minus((imaging_axes){{0}}, shift->whole), &to,
                            (imaging_block){.size = imaging_axes_of(to.picture)});
 }
 
 /* Each sample of the result is missing if its nearest in the source was. */
-static texfft_status move_gaps(imaging_work *work, imaging_axes whole, imaging_edge edge)
+static texfft_status move_gaps(imaging *gpu, imaging_work *work, imaging_axes whole,
+                               imaging_edge edge)
 {
     imaging_picture before = work->source, after = work->result;
     before.sample = after.sample = IMAGING_UINT8;
@@ -86,7 +87,8 @@ static texfft_status move_gaps(imaging_work *work, imaging_axes whole, imaging_e
     if (!after.data)
         return TF_OUT_OF_MEMORY();
     for (size_t index = 0; index < after.channels; index++)
-        imaging_copy_block(&(imaging_channel){.picture = &before, .index = index, .edge = edge},
+        imaging_copy_block(gpu,
+                           &(imaging_channel){.picture = &before, .index = index, .edge = edge},
                            imaging_minus((imaging_axes){{0}}, whole),
                            &(imaging_channel){.picture = &after, .index = index},
                            (imaging_block){.size = imaging_axes_of(&after)});
@@ -119,6 +121,6 @@ texfft_status imaging_shift(imaging *gpu, const imaging_picture *source, const d
                              (imaging_needs){.pedestal = edge != IMAGING_EDGE_ZERO}));
     texfft_status status = imaging_run_job(&job, &work);
     if (status == TEXFFT_OK && work.missing)
-        status = move_gaps(&work, settings.whole, edge);
+        status = move_gaps(gpu, &work, settings.whole, edge);
     return imaging_denormalise(&work, status);
 }

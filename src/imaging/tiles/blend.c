@@ -2,7 +2,6 @@
  * as a wave's strength, leaves no seam either. */
 #include "imaging/tiles/blend.h"
 
-#include "base/parallel.h"
 #include "imaging/tiles/rows.h"
 #include "imaging/tiles/tiles.h"
 #include "math/integer.h"
@@ -65,9 +64,8 @@ typedef struct adding {
     const imaging_picture *tile, *result;
 } adding;
 
-static void add_row(void *user, size_t row, int thread)
+static void add_row(void *user, size_t row)
 {
-    (void)thread;
     const adding *job = user;
     const size_t channels = job->result->channels;
     const float *from = (const float *)job->tile->data + row * job->x.length * channels;
@@ -98,7 +96,7 @@ static texfft_status add_tile(imaging *gpu, const imaging_picture *source,
     }
     job.tile = &tile;
     if (imaging_ok(gpu))
-        tf_parallel(tile.height, imaging_threads(imaging_pixels(&tile)), add_row, &job);
+        imaging_share(gpu, tile.height, tile.width * tile.channels, add_row, &job);
     free(tile.data);
     imaging_report(gpu, done);
     return imaging_end(gpu);

@@ -1,8 +1,6 @@
 /* Converts rows of a picture to floats and back, and extends them by an edge mode. */
 #include "imaging/tiles/rows.h"
 
-#include "base/parallel.h"
-#include "base/system.h"
 #include "imaging/gpu.h"
 #include "math/integer.h"
 
@@ -138,13 +136,6 @@ void imaging_write_row(const imaging_channel *channel, imaging_axes first, size_
 
 /* ---- Many rows ------------------------------------------------------------------------------- */
 
-int imaging_threads(size_t samples)
-{
-    enum { SAMPLES_EACH = 1 << 18 };
-    const size_t wanted = tf_min(samples / SAMPLES_EACH + 1, IMAGING_THREADS);
-    return wanted > 1 ? (int)tf_min(wanted, (size_t)tf_cores()) : 1;
-}
-
 typedef struct moving {
     const imaging_channel *from, *to; /* One may be null, and then `rows` takes its place. */
     imaging_axes origin;              /* In `from`. */
@@ -170,12 +161,6 @@ static void move_row(void *user, size_t item)
     }
 }
 
-static void copy_row(void *user, size_t item, int thread)
-{
-    (void)thread;
-    move_row(user, item);
-}
-
 void imaging_read_rows(imaging *gpu, const imaging_channel *channel, imaging_block block,
                        size_t first, size_t count, float *rows)
 {
@@ -190,10 +175,10 @@ void imaging_write_rows(imaging *gpu, const imaging_channel *channel, imaging_bl
                   &(moving){NULL, channel, block.origin, block, first, rows});
 }
 
-void imaging_copy_block(const imaging_channel *from, imaging_axes origin, const imaging_channel *to,
-                        imaging_block block)
+void imaging_copy_block(imaging *gpu, const imaging_channel *from, imaging_axes origin,
+                        const imaging_channel *to, imaging_block block)
 {
-    tf_parallel((size_t)(block.size.along[IMAGING_Z] * block.size.along[IMAGING_Y]),
-                imaging_threads(imaging_product(block.size)), copy_row,
-                &(moving){from, to, origin, block, 0, NULL});
+    imaging_share(gpu, (size_t)(block.size.along[IMAGING_Z] * block.size.along[IMAGING_Y]),
+                  (size_t)block.size.along[IMAGING_X], move_row,
+                  &(moving){from, to, origin, block, 0, NULL});
 }

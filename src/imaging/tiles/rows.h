@@ -33,12 +33,8 @@ void imaging_write_rows(imaging *gpu, const imaging_channel *channel, imaging_bl
                         size_t first, size_t count, float *rows);
 
 /* Fills `block` of one channel from the place `origin` of another, which it does not overlap. */
-void imaging_copy_block(const imaging_channel *from, imaging_axes origin, const imaging_channel *to,
-                        imaging_block block);
-
-/* How many threads are worth starting for so many samples; at most IMAGING_THREADS. */
-enum { IMAGING_THREADS = 8 };
-int imaging_threads(size_t samples);
+void imaging_copy_block(imaging *gpu, const imaging_channel *from, imaging_axes origin,
+                        const imaging_channel *to, imaging_block block);
 
 /* Rows are worked on in pieces of this many samples, which fit on a stack. */
 enum { IMAGING_PIECE = 2048 };

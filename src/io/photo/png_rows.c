@@ -1,7 +1,7 @@
 /* libpng compresses on one thread, and takes longer over a large picture than any filter does. So
  * bands of rows are deflated side by side. Each ends on a byte boundary with no final block, which
  * lets them be joined into one zlib stream. The file does not depend on the number of threads. */
-#include "base/parallel.h"
+#include "base/pool.h"
 #include "base/system.h"
 #include "io/bytes.h"
 #include "io/photo/png.h"
@@ -51,9 +51,8 @@ static void filter_row(unsigned char *restrict to, const io_picture *picture, si
         }
 }
 
-static void compress_band(void *bands, size_t index, int thread)
+static void compress_band(void *bands, size_t index)
 {
-    (void)thread;
     band *work = (band *)bands + index;
     const size_t stride = io_row_bytes(work->picture) + 1, bytes = work->rows * stride;
     const bool last = work->top + work->rows == work->picture->height;
@@ -108,6 +107,8 @@ texfft_status io_png_write_rows(const io_picture *picture, uint32_t *sequence, F
 {
     const size_t threads = tf_min((size_t)tf_cores(), MAX_THREADS);
     const size_t band_rows = BAND_BYTES / (io_row_bytes(picture) + 1) + 1;
+    tf_pool *pool =
+        tf_pool_create((int)tf_min(threads, tf_ceil_div(picture->height, band_rows)) - 1);
     uLong checksum = 1;
     bool whole = true;
     write_data(stream, sequence, (io_blob){(unsigned char[]){0x78, 0x01}, 2}); /* zlib's header. */
@@ -117,7 +118,7 @@ texfft_status io_png_write_rows(const io_picture *picture, uint32_t *sequence, F
         size_t count = 0;
         for (; count < threads && top < picture->height; top += bands[count++].rows)
             bands[count] = (band){picture, top, .rows = tf_min(band_rows, picture->height - top)};
-        tf_parallel(count, (int)count, compress_band, bands);
+        tf_pool_run(pool, count, compress_band, bands);
         for (band *work = bands; work < bands + count; work++) {
             whole = whole && work->packed;
             if (whole)
@@ -126,6 +127,7 @@ texfft_status io_png_write_rows(const io_picture *picture, uint32_t *sequence, F
             free(work->packed);
         }
     }
+    tf_pool_destroy(pool);
     unsigned char trailer[4];
     io_put_integer(trailer, 4, true, checksum);
     write_data(stream, sequence, (io_blob){trailer, sizeof trailer});

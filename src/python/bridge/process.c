@@ -1,7 +1,7 @@
 /* What the package needs of the process: memory that is ready to write, and a safe exit. */
 #define _DEFAULT_SOURCE /* NOLINT: the C library's own switch, for on_exit(). */
 
-#include "base/parallel.h"
+#include "base/pool.h"
 #include "base/system.h"
 #include "math/integer.h"
 #include "python/bridge/bridge.h"
@@ -10,20 +10,29 @@
 #include <stdlib.h>
 
 /* A thread takes far less time to start than the system takes to clear this much. */
-enum { PAGE_BYTES = 4096, BYTES_FOR_A_THREAD = 4 << 20, MOST_THREADS = 16 };
+enum { PAGE_BYTES = 4096, BYTES_FOR_A_THREAD = 4 << 20 };
 
-static void touch_page(void *memory, size_t page, int thread)
+typedef struct region {
+    volatile char *memory;
+    size_t bytes;
+} region;
+
+static void touch_part(void *user, size_t part)
 {
-    (void)thread;
-    ((volatile char *)memory)[page * PAGE_BYTES] = 0;
+    const region *all = user;
+    const size_t end = tf_min((part + 1) * BYTES_FOR_A_THREAD, all->bytes);
+    for (size_t at = part * BYTES_FOR_A_THREAD; at < end; at += PAGE_BYTES)
+        all->memory[at] = 0;
 }
 
 void texfft_python_touch(void *memory, size_t bytes)
 {
-    const size_t threads = tf_min(bytes / BYTES_FOR_A_THREAD, MOST_THREADS);
-    if (threads > 1)
-        tf_parallel(bytes / PAGE_BYTES, (int)tf_min(threads, (size_t)tf_cores()), touch_page,
-                    memory);
+    const size_t threads = tf_min(bytes / BYTES_FOR_A_THREAD, (size_t)tf_cores());
+    tf_pool *pool = tf_pool_create((int)threads - 1);
+    if (pool)
+        tf_pool_run(pool, tf_ceil_div(bytes, BYTES_FOR_A_THREAD), touch_part,
+                    &(region){memory, bytes});
+    tf_pool_destroy(pool);
 }
 
 #ifdef __GLIBC__
