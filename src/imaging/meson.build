@@ -40,5 +40,7 @@ endif
 
 imaging_deps = [internal_dep, jansson_dep]
 imaging_dep = declare_dependency(
-  link_with: static_library('imaging', imaging_sources, dependencies: imaging_deps),
+  link_with: static_library('imaging', imaging_sources, dependencies: imaging_deps,
+    # Vectorised row loops at -O2, as in io/.
+    c_args: cc.get_supported_arguments('-fvect-cost-model=cheap')),
   dependencies: imaging_deps)

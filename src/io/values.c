@@ -4,6 +4,8 @@
 #include "io/bytes.h"
 #include "math/integer.h"
 
+#include <float.h>
+
 /* A float holds every integer of this many bits. */
 enum { FLOAT_BITS = 24 };
 
@@ -108,8 +110,10 @@ static io_range range_of_floats(const float *values, size_t count)
 
 bool io_floats_are_finite(const float *values, size_t count)
 {
-    const io_range range = range_of_floats(values, count);
-    return isfinite(range.least) && isfinite(range.most);
+    int missing = 0; /* A loop with no exit is vectorised. */
+    for (size_t i = 0; i < count; i++)
+        missing |= !(fabsf(values[i]) <= FLT_MAX);
+    return !missing;
 }
 
 io_range io_picture_range(const io_picture *picture)

@@ -10,9 +10,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { VALID, LEFT_OUT, DARK, SURROUNDING }; /* The states of a pixel. */
+/* The states of a pixel. The first two are also its byte in a mask of gaps. */
+enum { VALID, LEFT_OUT, DARK, BLACK, SURROUNDING };
 
 static const float least_opacity = 0.05F;
 
@@ -38,96 +38,157 @@ static bool border_is_black(const imaging_channel *channel, imaging_block part)
     return black >= least_black_border * all;
 }
 
-/* Marks the dark pixels of a row that are on the border or beside a marked one, in one direction.
- * Returns whether there were any. Most stretches have no dark pixel, and are skipped. */
-static bool sweep_row(unsigned char *row, size_t width, bool outermost, bool backwards)
+/* A fill of the dark pixels that are joined to a plane's border. */
+typedef struct flood {
+    imaging *gpu;
+    unsigned char *states;
+    size_t width;
+    size_t *seeds, waiting, room;
+    size_t dark, black; /* Filled so far. */
+} flood;
+
+static bool is_dark(unsigned char state)
 {
-    enum { STRETCH = 64 };
-    bool changed = false;
-    for (size_t done = 0; done < width; done += STRETCH) {
-        const size_t count = tf_min(STRETCH, width - done);
-        if (!memchr(row + (backwards ? width - done - count : done), DARK, count))
+    return state == DARK || state == BLACK;
+}
+
+/* Leaves a seed in each dark run from one pixel of a row up to another. */
+static void sow(flood *fill, size_t first, size_t end)
+{
+    for (size_t at = first; at < end && imaging_ok(fill->gpu); at++) {
+        if (!is_dark(fill->states[at]) || (at > first && is_dark(fill->states[at - 1])))
             continue;
-        for (size_t step = done; step < done + count; step++) {
-            const size_t x = backwards ? width - 1 - step : step;
-            unsigned char *at = row + x;
-            if (*at == DARK && (outermost || x == 0 || x == width - 1 || at[-1] == SURROUNDING ||
-                                at[1] == SURROUNDING || *(at - width) == SURROUNDING ||
-                                at[width] == SURROUNDING)) {
-                *at = SURROUNDING;
-                changed = true;
+        if (fill->waiting == fill->room) {
+            const size_t room = 2 * fill->room + 1024;
+            size_t *seeds = realloc(fill->seeds, room * sizeof *seeds);
+            if (!seeds) {
+                imaging_note(fill->gpu, TF_OUT_OF_MEMORY());
+                return;
             }
+            fill->seeds = seeds;
+            fill->room = room;
         }
-    }
-    return changed;
-}
-
-/* Marks the dark pixels of one plane that are joined to its border. Each sweep carries the mark
- * round one more bend. */
-static void flood(unsigned char *states, size_t height, size_t width)
-{
-    enum { MOST_SWEEPS = 16 };
-    bool changed = true;
-    for (int sweep = 0; sweep < MOST_SWEEPS && changed; sweep++) {
-        changed = sweep == 0;
-        for (size_t step = 0; step < height; step++) {
-            const size_t y = sweep % 2 ? height - 1 - step : step;
-            changed |= sweep_row(states + y * width, width, y == 0 || y == height - 1, sweep % 2);
-        }
+        fill->seeds[fill->waiting++] = at;
     }
 }
 
-/* A dark part of the scene is not exactly black in most of its pixels. The loops have no branches,
- * so that they are vectorised. */
-static bool mask_surroundings(unsigned char *states, const float *values, imaging_axes size,
-                              float tolerance)
+/* The plane runs from pixel `top` up to `bottom`. */
+static void flood_plane(flood *fill, size_t top, size_t bottom)
 {
-    const size_t count = imaging_product(size);
-    const size_t height = (size_t)size.along[IMAGING_Y], width = (size_t)size.along[IMAGING_X];
-    for (size_t i = 0; i < count; i++)
-        states[i] = ((states[i] == VALID) & (fabsf(values[i]) <= tolerance)) ? DARK : states[i];
-    for (size_t first = 0; first < count; first += height * width)
-        flood(states + first, height, width);
-    size_t dark = 0, black = 0;
-    for (size_t i = 0; i < count; i++) {
-        dark += states[i] == SURROUNDING;
-        black += (states[i] == SURROUNDING) & (values[i] == 0);
+    unsigned char *states = fill->states;
+    const size_t width = fill->width;
+    sow(fill, top, top + width);
+    sow(fill, bottom - width, bottom);
+    for (size_t row = top; row < bottom; row += width) {
+        sow(fill, row, row + 1);
+        sow(fill, row + width - 1, row + width);
     }
-    const bool found = 2 * black > dark;
-    for (size_t i = 0; i < count; i++)
-        states[i] = (states[i] == LEFT_OUT) | (found & (states[i] == SURROUNDING));
-    return found;
+    while (fill->waiting > 0) {
+        size_t first = fill->seeds[--fill->waiting];
+        if (!is_dark(states[first]))
+            continue;
+        const size_t row = first - first % width;
+        while (first > row && is_dark(states[first - 1]))
+            first--;
+        size_t end = first;
+        for (; end < row + width && is_dark(states[end]); end++) {
+            fill->black += states[end] == BLACK;
+            states[end] = SURROUNDING;
+        }
+        fill->dark += end - first;
+        if (row > top)
+            sow(fill, first - width, end - width);
+        if (row + width < bottom)
+            sow(fill, first + width, end + width);
+    }
+}
+
+/* A dark part of the scene is not exactly black in most of its pixels. */
+static bool find_surroundings(imaging *gpu, unsigned char *states, imaging_axes size)
+{
+    flood fill = {gpu, states, .width = (size_t)size.along[IMAGING_X]};
+    const size_t plane = fill.width * (size_t)size.along[IMAGING_Y];
+    for (size_t top = 0; top < imaging_product(size); top += plane)
+        flood_plane(&fill, top, top + plane);
+    free(fill.seeds);
+    return 2 * fill.black > fill.dark;
 }
 
 /* ---- Masks ----------------------------------------------------------------------------------- */
 
-static void read_block(imaging *gpu, const imaging_channel *channel, imaging_block part,
-                       float *values)
+/* Each channel's picture is null if it has no say. */
+typedef struct sorting {
+    imaging_channel values, opacity, gaps;
+    imaging_block part;
+    unsigned char *states;
+} sorting;
+
+static void sort_piece(const sorting *job, imaging_axes place, size_t count, unsigned char *states)
 {
-    imaging_read_rows(gpu, channel, part, 0,
-                      (size_t)(part.size.along[IMAGING_Z] * part.size.along[IMAGING_Y]), values);
+    float piece[IMAGING_PIECE];
+    if (job->values.picture) {
+        const float tolerance = job->values.picture->sample == IMAGING_UINT8 ? ripple : 0;
+        imaging_read_row(&job->values, place, count, piece);
+        for (size_t i = 0; i < count; i++)
+            states[i] = (unsigned char)(DARK * (fabsf(piece[i]) <= tolerance) +
+                                        (BLACK - DARK) * (piece[i] == 0));
+    }
+    if (job->opacity.picture) {
+        imaging_read_row(&job->opacity, place, count, piece);
+        for (size_t i = 0; i < count; i++)
+            states[i] = piece[i] < least_opacity ? LEFT_OUT : states[i];
+    }
+    if (job->gaps.picture) {
+        imaging_read_row(&job->gaps, place, count, piece);
+        for (size_t i = 0; i < count; i++)
+            states[i] = piece[i] > 0 ? LEFT_OUT : states[i];
+    }
 }
 
-/* `scratch` has a float for each pixel. */
-static void mask_gaps(imaging *gpu, const imaging_work *work, imaging_channel channel,
-                      imaging_block part, unsigned char *states, float *scratch)
+static void sort_row(void *user, size_t row)
+{
+    const sorting *job = user;
+    const size_t width = (size_t)job->part.size.along[IMAGING_X], end = (row + 1) * width;
+    for (size_t at = row * width; at < end; at += IMAGING_PIECE)
+        sort_piece(job, imaging_plus(job->part.origin, imaging_place_of(job->part.size, at)),
+                   tf_min(end - at, IMAGING_PIECE), job->states + at);
+}
+
+/* A byte for each pixel, which is 1 if it is left out, or null if none is. The caller frees it. */
+static unsigned char *make_mask(imaging *gpu, const imaging_work *work,
+                                const imaging_channel *channel, imaging_block part,
+                                imaging_frame *frame)
 {
     const size_t count = imaging_product(part.size), colours = imaging_colours(&work->source);
-    if (colours < work->source.channels) {
-        read_block(gpu, &(imaging_channel){.picture = channel.picture, .index = colours}, part,
-                   scratch);
-        for (size_t i = 0; i < count; i++)
-            states[i] |= scratch[i] < least_opacity;
-    }
-    if (work->missing) {
-        imaging_picture gaps = *channel.picture;
-        gaps.sample = IMAGING_UINT8;
-        gaps.data = work->missing;
-        channel.picture = &gaps;
-        read_block(gpu, &channel, part, scratch);
-        for (size_t i = 0; i < count; i++)
-            states[i] |= scratch[i] > 0;
-    }
+    const bool alpha = colours < work->source.channels;
+    if (!frame->surrounded && !alpha && !work->missing)
+        return NULL;
+    unsigned char *states = imaging_allocate(gpu, count, 1);
+    if (!states)
+        return NULL;
+    imaging_picture gaps = *channel->picture;
+    gaps.sample = IMAGING_UINT8;
+    gaps.data = work->missing;
+    sorting job = {
+        *channel, {alpha ? channel->picture : NULL, .index = colours}, *channel, part, states};
+    job.values.picture = frame->surrounded ? channel->picture : NULL;
+    job.gaps.picture = work->missing ? &gaps : NULL;
+    const size_t width = (size_t)part.size.along[IMAGING_X];
+    imaging_share(gpu, count / width, width, sort_row, &job);
+    frame->surrounded = frame->surrounded && find_surroundings(gpu, states, part.size);
+
+    size_t left_out = 0;
+    const unsigned char also = frame->surrounded ? SURROUNDING : LEFT_OUT;
+    if (frame->surrounded || alpha || work->missing)
+        for (size_t i = 0; i < count; i++) {
+            states[i] = (states[i] == LEFT_OUT) | (states[i] == also);
+            left_out += states[i];
+        }
+    frame->count -= (double)left_out;
+    if (left_out > 0)
+        return states;
+    free(states);
+    return NULL;
 }
 
 static imaging_plane upload(imaging *gpu, float *values, imaging_axes size, bool volume)
@@ -137,33 +198,21 @@ static imaging_plane upload(imaging *gpu, float *values, imaging_axes size, bool
                               (imaging_block){.size = size}, volume);
 }
 
-static void load_masked(imaging *gpu, const imaging_work *work, const imaging_channel *channel,
+static void load_masked(imaging *gpu, const imaging_channel *channel, const unsigned char *mask,
                         imaging_block part, bool volume, imaging_frame *frame)
 {
     const size_t count = imaging_product(part.size);
     float *values = imaging_allocate(gpu, count, sizeof *values);
-    unsigned char *states = imaging_allocate(gpu, count, 1);
-    if (values && states) {
-        mask_gaps(gpu, work, *channel, part, states, values);
-        read_block(gpu, channel, part, values);
-        frame->surrounded = frame->surrounded &&
-                            mask_surroundings(states, values, part.size,
-                                              work->source.sample == IMAGING_UINT8 ? ripple : 0);
-        size_t left_out = 0;
-        for (size_t i = 0; i < count; i++)
-            left_out += states[i];
-        const imaging_picture picture = imaging_floats(part.size, values);
-        if (left_out)
-            imaging_note(gpu, imaging_fill_gaps(&picture, states));
-        frame->values = upload(gpu, values, part.size, volume);
-        for (size_t i = 0; left_out && i < count; i++)
-            values[i] = states[i] ? 0 : 1;
-        if (left_out)
-            frame->valid = upload(gpu, values, part.size, volume);
-        frame->count -= (double)left_out;
-    }
+    if (!values)
+        return;
+    imaging_read_rows(gpu, channel, part, 0, count / (size_t)part.size.along[IMAGING_X], values);
+    const imaging_picture picture = imaging_floats(part.size, values);
+    imaging_note(gpu, imaging_fill_gaps(&picture, mask));
+    frame->values = upload(gpu, values, part.size, volume);
+    for (size_t i = 0; i < count; i++)
+        values[i] = mask[i] ? 0 : 1;
+    frame->valid = upload(gpu, values, part.size, volume);
     free(values);
-    free(states);
 }
 
 /* ---- On the GPU ------------------------------------------------------------------------------ */
@@ -219,10 +268,12 @@ imaging_frame imaging_frame_load(imaging *gpu, const imaging_work *work, int cha
                            .count = (double)imaging_product(part.size),
                            .surrounded = mask_black && work->units.offset[from.index] == 0 &&
                                          border_is_black(&from, part)};
-    if (frame.surrounded || work->missing || colours < opaque.channels)
-        load_masked(gpu, work, &from, part, volume, &frame);
+    unsigned char *mask = make_mask(gpu, work, &from, part, &frame);
+    if (mask)
+        load_masked(gpu, &from, mask, part, volume, &frame);
     else
         frame.values = imaging_load_block(gpu, &from, part, volume);
+    free(mask);
     if (frame.valid.name)
         frame.weights = feather(gpu, &frame);
     const double energy = sum_of_products(gpu, frame.values, frame.values);

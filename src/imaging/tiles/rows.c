@@ -24,10 +24,10 @@ ptrdiff_t imaging_edge_index(imaging_edge edge, ptrdiff_t index, ptrdiff_t lengt
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-static void read_samples(const imaging_picture *picture, size_t pixel, size_t channel, size_t count,
-                         float *values)
+/* With a constant step, the loops are vectorised. */
+static inline void read_every(const imaging_picture *picture, size_t first, size_t step,
+                              size_t count, float *restrict values)
 {
-    const size_t step = picture->channels, first = pixel * step + channel;
     if (picture->sample == IMAGING_UINT8) {
         const uint8_t *samples = (const uint8_t *)picture->data + first;
         for (size_t i = 0; i < count; i++)
@@ -36,13 +36,20 @@ static void read_samples(const imaging_picture *picture, size_t pixel, size_t ch
         const uint16_t *samples = (const uint16_t *)picture->data + first;
         for (size_t i = 0; i < count; i++)
             values[i] = (float)samples[i * step] * (1.0F / UINT16_MAX);
-    } else if (step == 1) {
-        memcpy(values, (const float *)picture->data + first, count * sizeof *values);
     } else {
         const float *samples = (const float *)picture->data + first;
         for (size_t i = 0; i < count; i++)
             values[i] = samples[i * step];
     }
+}
+
+static void read_samples(const imaging_picture *picture, size_t pixel, size_t channel, size_t count,
+                         float *values)
+{
+    if (picture->channels == 1)
+        read_every(picture, pixel, 1, count, values);
+    else
+        read_every(picture, pixel * picture->channels + channel, picture->channels, count, values);
 }
 
 /* Rec. 709 for three colours. Any others count alike. */
@@ -75,8 +82,9 @@ static void read_piece(const imaging_channel *channel, size_t pixel, size_t coun
         for (size_t i = 0; i < count; i++)
             values[i] *= opacity[i];
     }
-    for (size_t i = 0; offset != 0 && i < count; i++)
-        values[i] += offset;
+    if (offset != 0)
+        for (size_t i = 0; i < count; i++)
+            values[i] += offset;
 }
 
 void imaging_read_row(const imaging_channel *channel, imaging_axes first, size_t count, float *row)
@@ -100,38 +108,47 @@ void imaging_read_row(const imaging_channel *channel, imaging_axes first, size_t
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-static float code(float value, float largest)
+/* Clipping last keeps it free of branches. */
+static int32_t code(float value, float largest)
 {
-    const float above = value > 0 ? value : 0;
-    return (above < 1 ? above : 1) * largest + 0.5F;
+    const float scaled = value * largest + 0.5F, above = scaled > 0 ? scaled : 0;
+    return (int32_t)(above < largest ? above : largest);
+}
+
+static inline void write_every(const imaging_picture *picture, size_t first, size_t step,
+                               size_t count, const float *restrict values)
+{
+    if (picture->sample == IMAGING_UINT8) {
+        uint8_t *samples = (uint8_t *)picture->data + first;
+        for (size_t i = 0; i < count; i++)
+            samples[i * step] = (uint8_t)code(values[i], UINT8_MAX);
+    } else if (picture->sample == IMAGING_UINT16) {
+        uint16_t *samples = (uint16_t *)picture->data + first;
+        for (size_t i = 0; i < count; i++)
+            samples[i * step] = (uint16_t)code(values[i], UINT16_MAX);
+    } else {
+        float *samples = (float *)picture->data + first;
+        for (size_t i = 0; i < count; i++)
+            samples[i * step] = values[i];
+    }
 }
 
 void imaging_write_row(const imaging_channel *channel, imaging_axes first, size_t count, float *row)
 {
     const imaging_picture *picture = channel->picture;
     const size_t pixel = imaging_index_of(imaging_axes_of(picture), first);
-    const size_t step = picture->channels, start = pixel * step + channel->index;
     const float offset = channel->offset;
-    for (size_t i = 0; offset != 0 && i < count; i++)
-        row[i] -= offset;
+    if (offset != 0)
+        for (size_t i = 0; i < count; i++)
+            row[i] -= offset;
     const float *opacity = channel->opacity;
     for (size_t i = 0; opacity && i < count; i++)
         row[i] = opacity[pixel + i] > least_opacity ? row[i] / opacity[pixel + i] : 0;
-    if (picture->sample == IMAGING_UINT8) {
-        uint8_t *samples = (uint8_t *)picture->data + start;
-        for (size_t i = 0; i < count; i++)
-            samples[i * step] = (uint8_t)code(row[i], UINT8_MAX);
-    } else if (picture->sample == IMAGING_UINT16) {
-        uint16_t *samples = (uint16_t *)picture->data + start;
-        for (size_t i = 0; i < count; i++)
-            samples[i * step] = (uint16_t)code(row[i], UINT16_MAX);
-    } else if (step == 1) {
-        memcpy((float *)picture->data + start, row, count * sizeof *row);
-    } else {
-        float *samples = (float *)picture->data + start;
-        for (size_t i = 0; i < count; i++)
-            samples[i * step] = row[i];
-    }
+    if (picture->channels == 1)
+        write_every(picture, pixel, 1, count, row);
+    else
+        write_every(picture, pixel * picture->channels + channel->index, picture->channels, count,
+                    row);
 }
 
 /* ---- Many rows ------------------------------------------------------------------------------- */

@@ -2,6 +2,7 @@
  */
 #include "io/bytes.h"
 #include "io/format.h"
+#include "io/reorder.h"
 #include "io/scan.h"
 
 /* PFM has no comments, so texfft's mark is this way of writing a scale of 1. */
@@ -104,12 +105,6 @@ static texfft_status read_row(io_scanner *text, const header *head, const io_pic
     const unsigned char *raw = text->at;
     if (!head->plain)
         text->at += least_row_bytes(head, picture);
-    if (head->floating) { /* PFM starts at the bottom. */
-        for (size_t i = 0; i < count; i++)
-            io_store(io_row(picture, picture->height - 1 - y), picture->sample, i,
-                     io_float_value(io_integer(raw + 4 * i, 4, head->big_endian), 32));
-        return TEXFFT_OK;
-    }
     unsigned char *row = io_row(picture, y);
     if (head->white == UINT8_MAX && !head->plain) {
         memcpy(row, raw, count);
@@ -127,6 +122,21 @@ static texfft_status read_row(io_scanner *text, const header *head, const io_pic
             return IO_CORRUPT("Netpbm", "a sample exceeds its maxval");
         io_store(row, picture->sample, i,
                  (double)(head->bitmap ? !code : code) / (double)head->white);
+    }
+    return TEXFFT_OK;
+}
+
+/* PFM starts at the bottom. */
+static texfft_status read_floats(io_scanner *text, const header *head, const io_picture *page,
+                                 const io_source *source)
+{
+    const size_t bytes = io_row_bytes(page);
+    for (size_t y = page->height; y-- > 0; text->at += bytes) {
+        if (!io_input_copy(&source->input, io_row(page, y), (size_t)(text->at - source->bytes),
+                           bytes))
+            return IO_TRUNCATED("Netpbm");
+        if (head->big_endian != IO_HOST_BIG_ENDIAN)
+            io_reverse_bytes(io_row(page, y), sizeof(float), bytes / sizeof(float));
     }
     return TEXFFT_OK;
 }
@@ -187,7 +197,9 @@ static texfft_status read_pnm(io_picture *picture, const io_source *source)
         page.data = io_picture_page(picture, index);
         if (index > 0)
             TF_TRY(read_header(&text, &head, &page));
-        for (size_t y = 0; y < page.height; y++) {
+        if (head.floating)
+            TF_TRY(read_floats(&text, &head, &page, source));
+        for (size_t y = 0; !head.floating && y < page.height; y++) {
             io_release_now_and_then(&source->input, y, page.width * page.channels);
             TF_TRY(read_row(&text, &head, &page, y));
         }
