@@ -37,6 +37,7 @@ typedef struct imaging_transform {
     unsigned flags;
     imaging_size size;
     int layers;               /* Of a volume. */
+    int batch;                /* Of pictures, each below the one before. */
     int input[3], output[3];  /* Their extents along z, y and x. */
     bool buffered;            /* The spectrum is in a buffer. */
     const tf_epilogue *store; /* What the plan does to each result. */

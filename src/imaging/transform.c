@@ -12,6 +12,7 @@ static texfft_plan_desc describe_plan(const imaging_transform *transform)
     const int size[] = {transform->layers, transform->size.height, transform->size.width};
     const texfft_storage storage = transform->layers ? TEXFFT_TEXTURE_ARRAY : TEXFFT_TEXTURE;
     texfft_plan_desc desc = {.rank = rank,
+                             .batch = (size_t)transform->batch,
                              .kind = transform->kind,
                              .flags = transform->flags,
                              .norm = transform->kind == TEXFFT_DCT3 ? TEXFFT_NORM_FORWARD
@@ -61,7 +62,7 @@ static bool same_transform(const imaging_transform *a, const imaging_transform *
     return a->kind == b->kind && a->flags == b->flags && imaging_same_size(a->size, b->size) &&
            a->layers == b->layers && memcmp(a->input, b->input, sizeof a->input) == 0 &&
            memcmp(a->output, b->output, sizeof a->output) == 0 && a->buffered == b->buffered &&
-           a->store == b->store;
+           a->store == b->store && a->batch == b->batch;
 }
 
 texfft_plan *imaging_plan(imaging *gpu, imaging_transform transform)

@@ -46,23 +46,47 @@ static inline float sample_at(const imaging_picture *picture, size_t index)
 
 typedef struct gathering {
     const imaging_picture *picture;
-    imaging_region region;
+    const imaging_region *regions;
     size_t channels;
     float *values;
 } gathering;
 
-static void gather_row(void *user, size_t row)
+/* The usual picture, in integers, since shrinking reads all of it. */
+static void gather_bytes(const imaging_picture *picture, const uint8_t *from, size_t width,
+                         size_t step, size_t channels, float *to)
+{
+    const size_t colours = picture->channels, row = picture->width * colours;
+    const size_t run = step * colours, stride = channels > 1 ? colours : 1;
+    const float share = (float)channels / (float)(255 * run * step);
+    for (size_t x = 0; x < width; x++, from += run)
+        for (size_t c = 0; c < channels; c++) {
+            size_t sum = 0;
+            for (size_t y = 0; y < step; y++)
+                for (size_t i = c; i < run; i += stride)
+                    sum += from[y * row + i];
+            *to++ = share * (float)sum;
+        }
+}
+
+static void gather_row(void *user, size_t index)
 {
     const gathering *job = user;
     const imaging_picture *picture = job->picture;
-    const imaging_region region = job->region;
+    const size_t height = (size_t)job->regions->size.height;
+    const imaging_region region = job->regions[index / height];
     const size_t colours = imaging_colours(picture), step = region.step;
     const size_t width = (size_t)region.size.width, channels = job->channels;
+    const size_t corner = (region.y + index % height * step) * picture->width + region.x;
+    float *row = job->values + index * width * channels;
+    if (picture->sample == IMAGING_UINT8 && colours == picture->channels) {
+        gather_bytes(picture, (const uint8_t *)picture->data + corner * colours, width, step,
+                     channels, row);
+        return;
+    }
     const float share = (float)channels / (float)(colours * step * step);
-    for (size_t y = row * step; y < (row + 1) * step; y++) {
-        size_t from = ((region.y + y) * picture->width + region.x) * picture->channels;
-        float *to = job->values + row * width * channels;
-        for (size_t x = 0; x < width; x++, to += channels)
+    for (size_t y = 0; y < step; y++) {
+        size_t from = (corner + y * picture->width) * picture->channels;
+        for (float *to = row; to < row + width * channels; to += channels)
             for (size_t i = 0; i < step; i++, from += picture->channels) {
                 const float weight = colours < picture->channels
                                          ? share * sample_at(picture, from + colours)
@@ -73,28 +97,26 @@ static void gather_row(void *user, size_t row)
     }
 }
 
-/* With one channel, the colours add up in it. */
-static float *gather(imaging *gpu, const imaging_picture *picture, imaging_region region,
-                     size_t channels)
+imaging_picture imaging_cut_stack(imaging *gpu, const imaging_picture *picture,
+                                  const imaging_region *regions, size_t count, bool grey)
 {
-    float *values = imaging_allocate(gpu, imaging_area(region.size) * channels, sizeof *values);
+    const size_t width = (size_t)regions->size.width, height = count * (size_t)regions->size.height;
+    const size_t channels = grey ? 1 : imaging_colours(picture);
+    float *values = imaging_allocate(gpu, width * height * channels, sizeof *values);
     if (values)
-        imaging_share(gpu, (size_t)region.size.height,
-                      (size_t)region.size.width * region.step * region.step * picture->channels,
-                      gather_row, &(gathering){picture, region, channels, values});
-    return values;
+        imaging_share(gpu, height, width * regions->step * regions->step * picture->channels,
+                      gather_row, &(gathering){picture, regions, channels, values});
+    return (imaging_picture){width, height, channels, IMAGING_FLOAT32, .data = values};
 }
 
 imaging_picture imaging_cut(imaging *gpu, const imaging_picture *picture, imaging_region region)
 {
-    const size_t colours = imaging_colours(picture);
-    return (imaging_picture){(size_t)region.size.width, (size_t)region.size.height, colours,
-                             IMAGING_FLOAT32, .data = gather(gpu, picture, region, colours)};
+    return imaging_cut_stack(gpu, picture, &region, 1, false);
 }
 
 imaging_raster imaging_cut_grey(imaging *gpu, const imaging_picture *picture, imaging_region region)
 {
-    return (imaging_raster){region.size, gather(gpu, picture, region, 1)};
+    return (imaging_raster){region.size, imaging_cut_stack(gpu, picture, &region, 1, true).data};
 }
 
 imaging_picture imaging_without_outliers(imaging *gpu, const imaging_picture *picture)

@@ -30,6 +30,10 @@ imaging_picture imaging_cut(imaging *gpu, const imaging_picture *picture, imagin
 imaging_raster imaging_cut_grey(imaging *gpu, const imaging_picture *picture,
                                 imaging_region region);
 
+/* Either of those for several regions of one size and step, each below the one before. */
+imaging_picture imaging_cut_stack(imaging *gpu, const imaging_picture *picture,
+                                  const imaging_region *regions, size_t count, bool grey);
+
 static inline imaging_picture imaging_raster_picture(imaging_raster raster)
 {
     return (imaging_picture){(size_t)raster.size.width, (size_t)raster.size.height, 1,

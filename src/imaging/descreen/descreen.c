@@ -10,18 +10,16 @@
 
 #include <stdlib.h>
 
-/* Of a picture that the GPU cannot hold, the middle stands for the whole. */
-static imaging_pattern examine_whole(imaging *gpu, const imaging_picture *picture, double strength)
+/* Of a picture that the GPU cannot hold, the middle stands for the whole. Its data is null if the
+ * picture fits. */
+static imaging_picture stand_in(imaging *gpu, const imaging_picture *picture)
 {
     enum { LARGEST_PIECE = 4096 };
     if (imaging_fits(gpu, picture))
-        return imaging_find_pattern(gpu, picture, strength, IMAGING_WHOLE, 0);
-    const imaging_picture piece =
-        imaging_cut(gpu, picture,
-                    imaging_middle(picture, imaging_workable_side(gpu, picture, LARGEST_PIECE), 1));
-    const imaging_pattern pattern = imaging_find_pattern(gpu, &piece, strength, IMAGING_WHOLE, 0);
-    free(piece.data);
-    return pattern;
+        return (imaging_picture){0};
+    return imaging_cut(
+        gpu, picture,
+        imaging_middle(picture, imaging_workable_side(gpu, picture, LARGEST_PIECE), 1));
 }
 
 /* Bands take the place of notches that could only smear them. Other steady waves stay. */
@@ -60,9 +58,13 @@ static void descreen(imaging *gpu, const imaging_picture *picture, double streng
     if (!(strength >= 0.01 && strength <= 100) && imaging_ok(gpu))
         imaging_note(gpu, TF_FAIL(TEXFFT_ERROR_INVALID,
                                   "the strength is %g, but must be from 0.01 to 100", strength));
-    imaging_pattern whole = examine_whole(gpu, picture, strength);
+    const imaging_picture middle = stand_in(gpu, picture);
+    const imaging_sheet sheet = imaging_upload_sheet(gpu, middle.data ? &middle : picture);
+    imaging_pattern whole = imaging_find_pattern(gpu, &sheet, strength, IMAGING_WHOLE, 0);
     if (!whole.settled && imaging_ok(gpu))
-        imaging_find_screens(gpu, picture, strength, &whole, recipe, &found);
+        imaging_find_screens(gpu, picture, &sheet, strength, &whole, recipe, &found);
+    imaging_give_texture(gpu, &sheet.texture);
+    free(middle.data);
     if (found.screens > 0) {
         imaging_recipe_free(&whole.recipe);
     } else {

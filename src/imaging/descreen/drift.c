@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { GRID = 5, BLOCKS = GRID * GRID, LEADING = 4, LARGEST_TRIAL = 512 };
+enum { GRID = 5, BLOCKS = GRID * GRID, BLOCK_SIDE = 128, LEADING = 4, LARGEST_TRIAL = 512 };
 
 /* A band's spread has this much to spare, in a block's bins. */
 static const double spare = 0.3;
@@ -40,48 +40,60 @@ typedef struct level {
 
 /* ---- Blocks ---------------------------------------------------------------------------------- */
 
-/* The divergence of the gradient, with the gradient softly limited to about its median size. Edges
- * and stars then count no more than a gentle slope does. */
-static void curvature(const imaging_picture *from, size_t channel, float *to)
+/* Replaces a channel by the divergence of its gradient, with the gradient softly limited to about
+ * its median size. Edges and stars then count no more than a gentle slope does. */
+static void take_curvature(float *values, size_t side, size_t n)
 {
-    const size_t side = from->width, n = from->channels, steps[] = {n, n * side};
-    const float *values = from->data;
+    const size_t row = n * side;
     double roots = 0;
-    for (size_t i = channel; i < n * side * (side - 1); i += n)
-        roots += sqrtf(fabsf(values[i + n] - values[i]) + fabsf(values[i + n * side] - values[i]));
+    for (size_t i = 0; i < row * (side - 1); i += n)
+        roots += sqrtf(fabsf(values[i + n] - values[i]) + fabsf(values[i + row] - values[i]));
     const float limit = (float)pow(roots / (double)(side * (side - 1)), 2) + 1e-15F;
-    for (size_t y = 0; y + 1 < side; y++)
-        for (size_t x = 0; x + 1 < side; x++) {
-            const size_t i = (y * side + x) * n + channel;
-            const float slope[] = {values[i + steps[0]] - values[i],
-                                   values[i + steps[1]] - values[i]};
-            const float scale =
-                limit / sqrtf(limit * limit + slope[0] * slope[0] + slope[1] * slope[1]);
-            for (int axis = 0; axis < 2; axis++) {
-                to[i] -= scale * slope[axis];
-                to[i + steps[axis]] += scale * slope[axis];
-            }
+    float above[BLOCK_SIDE] = {0};
+    for (size_t y = 0; y < side; y++) {
+        float left = 0;
+        for (size_t x = 0; x < side; x++) {
+            float *here = values + y * row + x * n;
+            const bool inside = x + 1 < side && y + 1 < side;
+            const float across = inside ? here[n] - *here : 0,
+                        down = inside ? here[row] - *here : 0;
+            const float scale = limit / sqrtf(limit * limit + across * across + down * down);
+            *here = left + above[x] - scale * (across + down);
+            left = scale * across;
+            above[x] = scale * down;
         }
+    }
 }
 
-/* The spectrum of the limited gradient, which is about level for a scene. */
-static imaging_amplitudes slope_spectrum(imaging *gpu, const imaging_picture *piece)
+static void bend_block(void *user, size_t index)
 {
-    imaging_picture bent = *piece;
-    bent.data = imaging_allocate(gpu, imaging_pixels(piece) * piece->channels, sizeof(float));
-    for (size_t channel = 0; bent.data && channel < piece->channels; channel++)
-        curvature(piece, channel, bent.data);
-    const imaging_amplitudes spectrum = imaging_block_spectrum(gpu, &bent);
-    free(bent.data);
-    const int side = spectrum.size.width;
-    for (int y = 0; spectrum.values && y < side; y++)
+    const imaging_picture *stack = user;
+    const size_t side = stack->width, n = stack->channels;
+    for (size_t channel = 0; channel < n; channel++)
+        take_curvature((float *)stack->data + index * side * side * n + channel, side, n);
+}
+
+/* The blocks' spectra of the limited gradient, which is about level for a scene. The caller frees
+ * them. The stack is overwritten. */
+static float *slope_spectra(imaging *gpu, imaging_picture *stack)
+{
+    const int side = (int)stack->width;
+    const size_t samples = imaging_pixels(stack) * stack->channels, bins = imaging_block_bins(side);
+    float *values = imaging_allocate(gpu, BLOCKS * bins, sizeof *values);
+    if (values)
+        imaging_share(gpu, BLOCKS, samples / BLOCKS, bend_block, stack);
+    imaging_measure_stack(gpu, stack, tf_min(imaging_block_batch(gpu, stack, stack->width), BLOCKS),
+                          values);
+    for (int y = 0; values && y < side; y++)
         for (int x = 0; x <= side / 2; x++) {
             const float across = sinf((float)M_PI * (float)x / (float)side);
             const float down = sinf((float)M_PI * (float)y / (float)side);
-            spectrum.values[imaging_bin_index(spectrum.size, x, y, NULL)] *=
-                x || y ? 0.5F / sqrtf(across * across + down * down) : 0;
+            const float gain = x || y ? 0.5F / sqrtf(across * across + down * down) : 0;
+            const size_t bin = imaging_bin_index((imaging_size){side, side}, x, y, NULL);
+            for (size_t i = 0; i < BLOCKS; i++)
+                values[i * bins + bin] *= gain;
         }
-    return spectrum;
+    return values;
 }
 
 static bool has_harmonics(const imaging_amplitudes *spectrum, const imaging_peak *peak)
@@ -97,26 +109,27 @@ static void look_at_blocks(level *work)
 {
     const imaging_picture *picture = work->picture;
     const size_t span = (size_t)work->side * work->step;
-    imaging_amplitudes spectra[BLOCKS];
+    imaging_region regions[BLOCKS];
+    for (size_t i = 0; i < BLOCKS; i++)
+        regions[i] = (imaging_region){i % GRID * (picture->width - span) / (GRID - 1),
+                                      i / GRID * (picture->height - span) / (GRID - 1),
+                                      {work->side, work->side},
+                                      work->step};
+    imaging_picture stack = imaging_cut_stack(work->gpu, picture, regions, BLOCKS, false);
+    float *values = slope_spectra(work->gpu, &stack);
+    free(stack.data);
     imaging_block_peaks peaks[BLOCKS];
-    for (size_t i = 0; i < BLOCKS; i++) {
-        const imaging_region region = {i % GRID * (picture->width - span) / (GRID - 1),
-                                       i / GRID * (picture->height - span) / (GRID - 1),
-                                       {work->side, work->side},
-                                       work->step};
-        const imaging_picture piece = imaging_cut(work->gpu, picture, region);
-        spectra[i] = slope_spectrum(work->gpu, &piece);
-        free(piece.data);
-    }
-    imaging_find_block_peaks(work->gpu, spectra, BLOCKS, 2, 14, peaks);
+    imaging_find_block_peaks(work->gpu, values, work->side, BLOCKS, 2, 14, peaks);
     for (size_t i = 0; i < BLOCKS; i++) {
         block *here = &work->blocks[i];
         *here = (block){.peaks = peaks[i]};
         here->peaks.count = tf_min(here->peaks.count, LEADING);
-        for (size_t j = 0; j < here->peaks.count; j++)
-            here->hard[j] = has_harmonics(&spectra[i], &here->peaks.peak[j]);
-        free(spectra[i].values);
+        for (size_t j = 0; j < here->peaks.count; j++) {
+            const imaging_amplitudes spectrum = imaging_block_spectrum(values, work->side, i);
+            here->hard[j] = has_harmonics(&spectrum, &here->peaks.peak[j]);
+        }
     }
+    free(values);
 }
 
 /* ---- Chains ---------------------------------------------------------------------------------- */
@@ -361,7 +374,7 @@ void imaging_find_bands(imaging *gpu, const imaging_picture *picture, double str
                         const imaging_pattern *whole, imaging_patterns *found)
 {
     const size_t shorter = tf_min(picture->width, picture->height), coarsest = shorter / 200;
-    const int side = shorter >= 200 ? 128 : 64;
+    const int side = shorter >= 200 ? BLOCK_SIDE : BLOCK_SIDE / 2;
     found->band_count = 0;
     if (shorter < 100 || imaging_workable_side(gpu, picture, (size_t)side) < (size_t)side)
         return;

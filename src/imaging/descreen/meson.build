@@ -15,6 +15,7 @@ imaging_sources += files(
   'subject.c',
 )
 foreach shader : [
+  'block_window.glsl',
   'roughness.glsl',
   'wave_local.glsl',
 ]

@@ -20,6 +20,7 @@ typedef struct proposal {
 typedef struct page {
     imaging *gpu;
     const imaging_picture *picture;
+    const imaging_texture *resident; /* The picture, if blocks can be read from it; or null. */
     double strength;
     const imaging_pattern *whole;
     size_t block; /* A block's side. */
@@ -94,41 +95,48 @@ static int heaviest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-enum { BLOCKS_AT_ONCE = 16 };
-
-/* Blocks of one row, whose spectra are searched together. */
-static void survey_blocks(page *work, size_t x, size_t y, size_t stride, size_t count)
+/* `values` has room for a batch's spectra. */
+static void survey_blocks(page *work, const imaging_region *regions, size_t count, size_t batch,
+                          float *values)
 {
-    imaging_amplitudes spectra[BLOCKS_AT_ONCE] = {0};
-    imaging_block_peaks peaks[BLOCKS_AT_ONCE];
-    for (size_t i = 0; i < count; i++) {
-        const imaging_raster block = imaging_cut_grey(
-            work->gpu, work->picture,
-            imaging_region_round(work->picture, x + i * stride, y, work->block, 1));
-        const imaging_picture grey = imaging_raster_picture(block);
-        spectra[i] = imaging_block_spectrum(work->gpu, &grey);
-        free(block.values);
+    imaging *gpu = work->gpu;
+    if (work->resident) {
+        imaging_measure_blocks(gpu, work->resident, regions, count, batch, values);
+    } else {
+        const imaging_picture stack = imaging_cut_stack(gpu, work->picture, regions, count, true);
+        imaging_measure_stack(gpu, &stack, batch, values);
+        free(stack.data);
     }
-    imaging_find_block_peaks(work->gpu, spectra, count, 7, 50, peaks);
+    imaging_block_peaks peaks[IMAGING_BLOCK_BATCH];
+    imaging_find_block_peaks(gpu, values, (int)work->block, count, 7, 50, peaks);
     for (size_t i = 0; i < count; i++) {
-        proposal made = propose(&peaks[i], &spectra[i]);
-        made.x = x + i * stride;
-        made.y = y;
+        const imaging_amplitudes spectrum = imaging_block_spectrum(values, (int)work->block, i);
+        proposal made = propose(&peaks[i], &spectrum);
+        made.x = regions[i].x + work->block / 2;
+        made.y = regions[i].y + work->block / 2;
         if (made.screen.wave_count > 0)
             file_proposal(work, made);
-        free(spectra[i].values);
     }
 }
 
 static void survey(page *work)
 {
     const imaging_picture *picture = work->picture;
-    const size_t side = work->block;
+    const size_t side = work->block, batch = imaging_block_batch(work->gpu, picture, side);
     const size_t stride = imaging_pixels(picture) <= 64 * side * side ? side / 2 : side;
-    const size_t end = picture->width + stride - side / 2;
-    for (size_t y = side / 2; y < picture->height + stride - side / 2; y += stride)
-        for (size_t x = side / 2; x < end; x += BLOCKS_AT_ONCE * stride)
-            survey_blocks(work, x, y, stride, tf_min(tf_ceil_div(end - x, stride), BLOCKS_AT_ONCE));
+    const size_t across = 1 + tf_ceil_div(picture->width - side, stride);
+    const size_t total = across * (1 + tf_ceil_div(picture->height - side, stride));
+    float *values =
+        imaging_allocate(work->gpu, batch * imaging_block_bins((int)side), sizeof *values);
+    for (size_t first = 0; first < total && imaging_ok(work->gpu); first += batch) {
+        imaging_region regions[IMAGING_BLOCK_BATCH];
+        const size_t count = tf_min(batch, total - first);
+        for (size_t i = 0; i < count; i++)
+            regions[i] = imaging_region_round(picture, side / 2 + (first + i) % across * stride,
+                                              side / 2 + (first + i) / across * stride, side, 1);
+        survey_blocks(work, regions, count, batch, values);
+    }
+    free(values);
     qsort(work->proposals, work->count, sizeof *work->proposals, heaviest_first);
 }
 
@@ -302,12 +310,14 @@ static bool examine(const page *work, const proposal *made, imaging_recipe *reci
         const imaging_region region = best_piece(&found, made, (double)work->block / 2);
         if (fmin(region.size.width, region.size.height) >= 10 * period) {
             const imaging_picture piece = imaging_cut(work->gpu, picture, region);
+            const imaging_sheet sheet = imaging_upload_sheet(work->gpu, &piece);
             imaging_pattern pattern =
-                imaging_find_pattern(work->gpu, &piece, work->strength, setting,
+                imaging_find_pattern(work->gpu, &sheet, work->strength, setting,
                                      made->screen.wave_count > 1 ? 1 / period : 0);
             if (pattern.screen.wave_count > 0)
                 adopt(work->gpu, &pattern, recipe, findings);
             imaging_recipe_free(&pattern.recipe);
+            imaging_give_texture(work->gpu, &sheet.texture);
             free(piece.data);
         }
     }
@@ -333,8 +343,8 @@ static bool is_traceable(const page *work, const imaging_screen *screen)
            (found.part > 0.1 && (middling < PLACES / 20 || 3 * middling < count));
 }
 
-void imaging_find_screens(imaging *gpu, const imaging_picture *picture, double strength,
-                          const imaging_pattern *whole, imaging_recipe *recipe,
+void imaging_find_screens(imaging *gpu, const imaging_picture *picture, const imaging_sheet *sheet,
+                          double strength, const imaging_pattern *whole, imaging_recipe *recipe,
                           imaging_findings *findings)
 {
     /* A block is about a twelfth of a page's width, whatever the scanner's resolution. */
@@ -343,8 +353,10 @@ void imaging_find_screens(imaging *gpu, const imaging_picture *picture, double s
                          : shorter < 2000 ? 128
                          : shorter < 4500 ? 256
                                           : IMAGING_LARGEST_BLOCK;
-    page work = {gpu, picture, strength, whole,
-                 .block = imaging_workable_side(gpu, picture, block)};
+    const bool resident = sheet->picture == picture && !sheet->starry && !sheet->texture.alpha &&
+                          imaging_texture_layers(&sheet->texture) == 1;
+    page work = {gpu,      picture, resident ? &sheet->texture : NULL,
+                 strength, whole,   .block = imaging_workable_side(gpu, picture, block)};
     if (shorter >= block)
         survey(&work);
     bool spare = whole->screen.wave_count > 0;

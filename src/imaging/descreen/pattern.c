@@ -131,7 +131,7 @@ static void try_unclipping(imaging *gpu, const imaging_texture *source, double s
         recipe->despeckle = speckled;
         if (speckled)
             imaging_note(gpu, part_from_screen(recipe, &rest, frequency, strength));
-        imaging_find_peaks(&rest, strength, INFINITY, peaks);
+        imaging_find_peaks(gpu, &rest, strength, INFINITY, peaks);
         const imaging_repair repair = imaging_repair_create(gpu, recipe, source->size);
         imaging_drop_coarse(gpu, source, &repair, strength, peaks);
         imaging_drop_local(gpu, source, strength, peaks);
@@ -406,7 +406,7 @@ static void examine(const inquiry *work, imaging_setting setting, double dots,
                     imaging_pattern *pattern)
 {
     imaging_peaks *peaks = work->peaks;
-    imaging_find_peaks(&work->spectrum, work->strength, INFINITY, peaks);
+    imaging_find_peaks(work->gpu, &work->spectrum, work->strength, INFINITY, peaks);
     for (size_t i = 0; i < peaks->count; i++)
         if (peaks->peak[i].convincing)
             pattern->finest = fmax(pattern->finest, imaging_peak_frequency(&peaks->peak[i]));
@@ -420,29 +420,36 @@ static void examine(const inquiry *work, imaging_setting setting, double dots,
         return;
     const double screen = imaging_screen_frequency(peaks);
     if (screen > 0)
-        imaging_find_peaks(&work->spectrum, work->strength, 0.4 * screen, peaks);
+        imaging_find_peaks(work->gpu, &work->spectrum, work->strength, 0.4 * screen, peaks);
     if (setting == IMAGING_WHOLE)
         examine_whole(work, pattern);
     else
         examine_piece(work, setting, dots, pattern);
 }
 
-imaging_pattern imaging_find_pattern(imaging *gpu, const imaging_picture *picture, double strength,
+imaging_sheet imaging_upload_sheet(imaging *gpu, const imaging_picture *picture)
+{
+    if (!imaging_ok(gpu))
+        return (imaging_sheet){.picture = picture};
+    const imaging_picture calm = imaging_without_outliers(gpu, picture);
+    const imaging_sheet sheet = {picture, imaging_upload(gpu, calm.data ? &calm : picture),
+                                 calm.data != NULL};
+    free(calm.data);
+    return sheet;
+}
+
+imaging_pattern imaging_find_pattern(imaging *gpu, const imaging_sheet *sheet, double strength,
                                      imaging_setting setting, double dots)
 {
     imaging_pattern pattern = {0};
     if (!imaging_ok(gpu))
         return pattern;
-    const imaging_picture calm = imaging_without_outliers(gpu, picture);
-    inquiry work = {gpu, picture, imaging_upload(gpu, calm.data ? &calm : picture),
-                    .starry = calm.data != NULL, .strength = strength};
-    free(calm.data);
+    inquiry work = {gpu, sheet->picture, sheet->texture, sheet->starry, .strength = strength};
     work.spectrum = imaging_measure(gpu, &work.source, &(imaging_repair){0}, NULL);
     work.peaks = imaging_allocate(gpu, 1, sizeof *work.peaks);
     if (work.peaks)
         examine(&work, setting, dots, &pattern);
     free(work.peaks);
     free(work.spectrum.values);
-    imaging_give_texture(gpu, &work.source);
     return pattern;
 }

@@ -1,6 +1,7 @@
 /* The one pattern that fills a picture, or a piece of one, found in its whole spectrum. */
 #pragma once
 
+#include "imaging/channels.h"
 #include "imaging/descreen/cut.h"
 
 /* What a pattern is, before its recipe joins the page's. */
@@ -21,6 +22,16 @@ typedef enum imaging_setting {
     IMAGING_IN_SCENE, /* So only clear evidence makes it a print. */
 } imaging_setting;
 
-/* The picture fits the GPU. On paper, `dots` is the frequency of a lattice that was seen there. */
-imaging_pattern imaging_find_pattern(imaging *gpu, const imaging_picture *picture, double strength,
+/* A picture or a piece of one, on the host and on the GPU. */
+typedef struct imaging_sheet {
+    const imaging_picture *picture;
+    imaging_texture texture; /* The caller gives it back. */
+    bool starry;             /* The texture is the picture without its outliers. */
+} imaging_sheet;
+
+/* The picture fits the GPU. */
+imaging_sheet imaging_upload_sheet(imaging *gpu, const imaging_picture *picture);
+
+/* On paper, `dots` is the frequency of a lattice that was seen there. */
+imaging_pattern imaging_find_pattern(imaging *gpu, const imaging_sheet *sheet, double strength,
                                      imaging_setting setting, double dots);

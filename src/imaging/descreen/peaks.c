@@ -3,8 +3,6 @@
  * since they ignore other peaks and the streaks that straight edges leave. */
 #include "imaging/descreen/peaks.h"
 
-#include "math/integer.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,24 +27,31 @@ static double median(float *values, size_t count)
     return values[count / 2];
 }
 
+double imaging_row_power(const float *row, int columns)
+{
+    double sum = 0;
+    for (int x = 0; x < columns; x++)
+        sum += (x ? 2.0 : 1.0) * row[x] * row[x];
+    return sum / 9; /* Parseval's theorem, with the window's gains. */
+}
+
 double imaging_root_mean_square(const imaging_amplitudes *spectrum, double from)
 {
-    const imaging_size half = imaging_half(spectrum->size);
-    double sum = 0;
-    for (int y = 0; y < half.height; y++) {
-        const float *row = spectrum->values + (size_t)y * (size_t)half.width;
-        const double fy = fmin(y, half.height - y) / half.height;
-        const int first = (int)ceil(sqrt(fmax(from * from - fy * fy, 0)) * spectrum->size.width);
-        for (int x = first; x < half.width; x++)
-            sum += (x ? 2.0 : 1.0) * row[x] * row[x];
+    const imaging_size size = spectrum->size;
+    double slower = 0;
+    for (int y = 0; y < size.height; y++) {
+        const double fy = fmin(y, size.height - y) / size.height;
+        const double end = ceil(sqrt(fmax(from * from - fy * fy, 0)) * size.width);
+        slower += imaging_row_power(spectrum->values + imaging_amplitude_index(spectrum, 0, y),
+                                    (int)fmin(end, spectrum->columns));
     }
-    return sqrt(sum / 9); /* Parseval's theorem, with the window's gains. */
+    return sqrt(fmax(spectrum->rms * spectrum->rms - slower, 0));
 }
 
 double imaging_brightness(const imaging_amplitudes *spectrum)
 {
     /* The window spreads the mean over its neighbours. */
-    const double all = imaging_root_mean_square(spectrum, 0);
+    const double all = spectrum->rms;
     const double varying =
         imaging_root_mean_square(spectrum, 1.5 / fmin(spectrum->size.width, spectrum->size.height));
     return fmin(all, fmax(20 * varying, 0.01 * all));
@@ -76,11 +81,11 @@ static double unexplained(const imaging_amplitudes *spectrum, const imaging_peak
 bool imaging_is_summit(const imaging_amplitudes *spectrum, long x, long y, float height)
 {
     /* Of two equal bins, the first counts, unless it is this one's mirror image. */
-    const size_t own = imaging_bin_index(spectrum->size, x, y, NULL);
+    const size_t own = imaging_amplitude_index(spectrum, x, y);
     for (long reach = 1; reach <= 2; reach++)
         for (long j = -reach; j <= reach; j++)
             for (long i = -reach; i <= reach; i++) {
-                const size_t index = imaging_bin_index(spectrum->size, x + i, y + j, NULL);
+                const size_t index = imaging_amplitude_index(spectrum, x + i, y + j);
                 const float other = spectrum->values[index];
                 const bool earlier = j < 0 ? x > 0 : j == 0 && i < 0;
                 if (other > height || (other == height && earlier && index != own))
@@ -291,6 +296,14 @@ static void confirm(imaging_peaks *peaks, imaging_peak peak)
     insert(peaks, peak);
 }
 
+int imaging_slow_columns(imaging_size size)
+{
+    /* With room for the background of a peak. */
+    const double columns =
+        IMAGING_SLOW * size.width + 16 * (1 + fmin(size.width, size.height) / 512);
+    return (int)fmin(columns, imaging_half(size).width);
+}
+
 void imaging_add_slow_peaks(const imaging_amplitudes *flat, imaging_gain_at *gain, double rms,
                             double strength, imaging_peaks *peaks)
 {
@@ -313,37 +326,64 @@ void imaging_add_slow_peaks(const imaging_amplitudes *flat, imaging_gain_at *gai
         }
 }
 
-void imaging_find_peaks(const imaging_amplitudes *spectrum, double strength, double crowded,
-                        imaging_peaks *peaks)
+enum { STRIPS = 24 };
+
+typedef struct searching {
+    const imaging_amplitudes *spectrum;
+    double strength, crowded, rms;
+    imaging_peaks *strips; /* Each strip of rows has a list of its own. */
+} searching;
+
+static void consider(const searching *job, long x, long y, float amplitude, imaging_peaks *peaks)
 {
-    const long width = spectrum->size.width, height = spectrum->size.height;
-    const double rms = imaging_brightness(spectrum);
+    const imaging_amplitudes *spectrum = job->spectrum;
     /* Noise alone reaches 25 in a large picture, so strength lowers the thresholds towards that. */
-    const double ease = 1 / (strength * strength);
+    const double ease = 1 / (job->strength * job->strength);
     const double visible = 25 + (visible_prominence - 25) * ease;
     const double certain = fmax(visible, certain_prominence * ease * ease);
+    const double f = hypot((double)x / spectrum->size.width, (double)y / spectrum->size.height);
+    const double least_height =
+        sqrt((f > job->crowded ? crowded_prominence : least_prominence) * fmax(ease, 1));
+    const double floor =
+        fmax(background(spectrum, x, y, amplitude / least_height), 1e-7 * job->rms);
+    if (amplitude < least_height * floor)
+        return;
+    imaging_peak peak = describe(spectrum, x, y, floor);
+    peak.convincing =
+        peak.prominence >= certain ||
+        (peak.prominence >= visible && peak.amplitude >= visible_amplitude * job->rms * ease);
+    insert(peaks, peak);
+}
 
+static void search_strip(void *user, size_t strip)
+{
+    const searching *job = user;
+    const imaging_amplitudes *spectrum = job->spectrum;
+    const long height = spectrum->size.height, top = -(height - 1) / 2, columns = spectrum->columns;
+    const long end = top + ((long)strip + 1) * height / STRIPS;
+    const double least = least_amplitude * job->rms / job->strength;
+    for (long y = top + (long)strip * height / STRIPS; y < end; y++) {
+        const float *row = spectrum->values + imaging_amplitude_index(spectrum, 0, y);
+        for (long x = y < 0; x < columns; x++)
+            if (row[x] > least && imaging_is_summit(spectrum, x, y, row[x]) &&
+                hypot((double)x, (double)y) >= least_cycles)
+                consider(job, x, y, row[x], &job->strips[strip]);
+    }
+}
+
+void imaging_find_peaks(imaging *gpu, const imaging_amplitudes *spectrum, double strength,
+                        double crowded, imaging_peaks *peaks)
+{
     peaks->count = 0;
     peaks->bin = 1 / fmin(spectrum->size.width, spectrum->size.height);
-    for (long y = -(height - 1) / 2; y <= height / 2; y++)
-        for (long x = 0; x <= width / 2; x++) {
-            const float amplitude = imaging_amplitude_at(spectrum, x, y);
-            if (!(amplitude > least_amplitude * rms / strength) || (x == 0 && y < 0) ||
-                !imaging_is_summit(spectrum, x, y, amplitude) ||
-                hypot((double)x, (double)y) < least_cycles)
-                continue;
-            const double f = hypot((double)x / (double)width, (double)y / (double)height);
-            const double least_height =
-                sqrt((f > crowded ? crowded_prominence : least_prominence) * fmax(ease, 1));
-            const double floor =
-                fmax(background(spectrum, x, y, amplitude / least_height), 1e-7 * rms);
-            if (amplitude < least_height * floor)
-                continue;
-            imaging_peak peak = describe(spectrum, x, y, floor);
-            peak.convincing =
-                peak.prominence >= certain ||
-                (peak.prominence >= visible && peak.amplitude >= visible_amplitude * rms * ease);
-            insert(peaks, peak);
-        }
+    imaging_peaks *strips = imaging_allocate(gpu, STRIPS, sizeof *strips);
+    if (!strips)
+        return;
+    imaging_share(gpu, STRIPS, imaging_area(imaging_half(spectrum->size)) / STRIPS, search_strip,
+                  &(searching){spectrum, strength, crowded, imaging_brightness(spectrum), strips});
+    for (const imaging_peaks *strip = strips; strip < strips + STRIPS; strip++)
+        for (size_t i = 0; i < strip->count; i++)
+            insert(peaks, strip->peak[i]);
+    free(strips);
     measure_skirts(spectrum, peaks);
 }

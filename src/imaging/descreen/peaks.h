@@ -2,6 +2,7 @@
 #pragma once
 
 #include "imaging/spectrum/analysis.h"
+#include "math/integer.h"
 
 #include <math.h>
 
@@ -15,7 +16,15 @@ enum { IMAGING_MAX_PEAKS = 512 };
 typedef struct imaging_amplitudes {
     imaging_size size; /* Of the picture. */
     float *values;
+    int columns; /* Those that are stored: all of the half, or only its slowest. */
+    double rms;  /* Of the picture. A block's spectrum has none. */
 } imaging_amplitudes;
+
+/* That scale. A wave is shared between two bins, and the window halves it along each axis. */
+static inline float imaging_amplitude_scale(imaging_size size, int colours)
+{
+    return (float)(8 / ((double)imaging_area(size) * sqrt(colours)));
+}
 
 typedef struct imaging_peak {
     imaging_point at; /* Between bins. */
@@ -46,10 +55,18 @@ static inline bool imaging_is_steady(const imaging_peak *peak)
     return peak->radius == 0 || peak->impurity < 0.3;
 }
 
-/* Any integers will do. */
+/* Any integers will do. The last column that is stored stands for those beyond it. */
+static inline size_t imaging_amplitude_index(const imaging_amplitudes *spectrum, long x, long y)
+{
+    const size_t index = imaging_bin_index(spectrum->size, x, y, NULL);
+    const size_t half = (size_t)imaging_half(spectrum->size).width;
+    const size_t columns = (size_t)spectrum->columns;
+    return columns == half ? index : index / half * columns + tf_min(index % half, columns - 1);
+}
+
 static inline float imaging_amplitude_at(const imaging_amplitudes *spectrum, long x, long y)
 {
-    return spectrum->values[imaging_bin_index(spectrum->size, x, y, NULL)];
+    return spectrum->values[imaging_amplitude_index(spectrum, x, y)];
 }
 
 /* Whether no bin within two of this one is higher. */
@@ -62,17 +79,23 @@ imaging_peak imaging_place_peak(const imaging_amplitudes *spectrum, long x, long
 double imaging_separation(imaging_point a, imaging_point b);
 
 /* Above the frequency `crowded`, where many peaks are to be expected, fainter ones count too. */
-void imaging_find_peaks(const imaging_amplitudes *spectrum, double strength, double crowded,
-                        imaging_peaks *peaks);
+void imaging_find_peaks(imaging *gpu, const imaging_amplitudes *spectrum, double strength,
+                        double crowded, imaging_peaks *peaks);
 
 /* The RMS value of the picture's waves from this frequency up. */
 double imaging_root_mean_square(const imaging_amplitudes *spectrum, double from);
+
+/* What the first `columns` bins of a row add to the picture's mean square. */
+double imaging_row_power(const float *row, int columns);
 
 /* What a wave's visibility is judged by: the picture's RMS value, unless that is mostly a pedestal.
  */
 double imaging_brightness(const imaging_amplitudes *spectrum);
 
 typedef double imaging_gain_at(imaging_point f);
+
+/* The columns of a spectrum that the next function looks at. */
+int imaging_slow_columns(imaging_size size);
 
 /* Adds the slow waves that the scene hides in its spectrum, but not in `flat`, that of its flat
  * areas. There a wave reads as `gain` times its amplitude. */

@@ -28,16 +28,41 @@ static imaging_plane add_spectrum(imaging *gpu, imaging_plane total, imaging_pla
     return total;
 }
 
+typedef struct scaling {
+    const imaging_amplitudes *spectrum;
+    float scale;
+    double *powers; /* Of each row. */
+} scaling;
+
+static void scale_row(void *user, size_t y)
+{
+    const scaling *job = user;
+    const int columns = job->spectrum->columns;
+    const float scale = job->scale;
+    float *row = job->spectrum->values + y * (size_t)columns;
+    for (int x = 0; x < columns; x++)
+        row[x] *= scale;
+    job->powers[y] = imaging_row_power(row, columns);
+}
+
 static imaging_amplitudes read_amplitudes(imaging *gpu, const imaging_texture *source,
                                           imaging_plane total)
 {
-    const imaging_amplitudes spectrum = {source->size, imaging_read(gpu, total)};
+    const size_t rows = (size_t)total.size.height;
+    imaging_amplitudes spectrum = {source->size, imaging_read(gpu, total),
+                                   .columns = total.size.width};
     imaging_give(gpu, total);
-    /* A wave is shared between two bins, and the window halves it along each axis. */
-    const float scale =
-        (float)(8 / ((double)imaging_area(source->size) * sqrt(imaging_texture_colours(source))));
-    for (size_t i = 0; spectrum.values && i < imaging_area(total.size); i++)
-        spectrum.values[i] *= scale;
+    double *powers = imaging_allocate(gpu, rows, sizeof *powers);
+    if (!powers)
+        return spectrum;
+    const float scale = imaging_amplitude_scale(source->size, imaging_texture_colours(source));
+    imaging_share(gpu, rows, (size_t)spectrum.columns, scale_row,
+                  &(scaling){&spectrum, scale, powers});
+    double power = 0;
+    for (size_t y = 0; y < rows; y++)
+        power += powers[y];
+    spectrum.rms = sqrt(power);
+    free(powers);
     return spectrum;
 }
 
@@ -69,7 +94,9 @@ imaging_amplitudes imaging_measure_flat_areas(imaging *gpu, const imaging_textur
         imaging_give(gpu, rest);
     }
     imaging_fit_give(gpu, repair.fit);
-    return read_amplitudes(gpu, source, total);
+    const imaging_size slow = {imaging_slow_columns(source->size), source->size.height};
+    return read_amplitudes(gpu, source,
+                           imaging_place(gpu, total, (imaging_placement){.size = slow}));
 }
 
 static void refine(imaging *gpu, const imaging_texture *source, bool weighted, imaging_peaks *peaks)

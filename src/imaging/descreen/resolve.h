@@ -9,7 +9,7 @@
 imaging_amplitudes imaging_measure(imaging *gpu, const imaging_texture *source,
                                    const imaging_repair *repair, bool *speckled);
 
-/* The same for imaging_pull() of what the `known` waves leave. */
+/* The same for imaging_pull() of what the `known` waves leave. Only its slow columns are read. */
 imaging_amplitudes imaging_measure_flat_areas(imaging *gpu, const imaging_texture *source,
                                               const imaging_waves *known);
 

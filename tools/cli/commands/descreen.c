@@ -13,6 +13,13 @@ static texfft_status keep_recipe(const imaging_recipe *recipe, tf_text *report)
     return TEXFFT_OK;
 }
 
+/* Floats may have gaps, which filtering fills. */
+static bool is_its_own_result(const cli_page *page)
+{
+    return page->result.data == page->source.data && page->result.sample == page->source.sample &&
+           page->source.sample < IMAGING_FLOAT32;
+}
+
 static texfft_status descreen_page(cli_imaging *state, const cli_page *page)
 {
     const cli_options *options = state->options;
@@ -24,7 +31,8 @@ static texfft_status descreen_page(cli_imaging *state, const cli_page *page)
         imaging_recipe_everywhere(&state->recipe);
     if (options->shared.edge.given)
         state->recipe.edge = (imaging_edge)options->shared.edge.choice;
-    TF_TRY(imaging_filter(state->gpu, &page->source, &state->recipe, NULL, &page->result));
+    if (found.peaks > 0 || !is_its_own_result(page))
+        TF_TRY(imaging_filter(state->gpu, &page->source, &state->recipe, NULL, &page->result));
     page->job->unchanged = found.peaks == 0 && (page->index == 0 || page->job->unchanged);
     char text[IMAGING_FINDINGS_TEXT];
     imaging_findings_text(&found, "--strength ", text);
