@@ -12,7 +12,7 @@
 /* TGA has no signature, so it is tried last. */
 static const io_format *const formats[] = {
     &io_png, &io_jpeg, &io_tiff, &io_fits, &io_pnm, &io_pgm, &io_ppm,
-    &io_pfm, &io_bmp,  &io_gif,  &io_hdr,  &io_tga, &io_npy,
+    &io_pfm, &io_bmp,  &io_gif,  &io_hdr,  &io_npy, &io_tga,
 };
 
 /* Files that people take for pictures, so that the refusal can name them. */

@@ -17,7 +17,7 @@ typedef struct header {
     io_shape shape;
 } header;
 
-bool io_npy_recognise(const io_source *source)
+static bool recognise(const io_source *source)
 {
     return IO_STARTS_WITH(source, SIGNATURE);
 }
@@ -231,7 +231,7 @@ texfft_status io_npy_read(io_array *array, io_encoding *stored, const io_source 
 /* A header has no place for a name, so texfft's mark is a second space before its brace. */
 #define MARKED_END "),  }"
 
-bool io_npy_is_marked(const io_source *source)
+static bool is_marked(const io_source *source)
 {
     const unsigned char *end =
         source->size > 10 ? memchr(source->bytes + 10, '\n', source->size - 10) : NULL;
@@ -277,11 +277,13 @@ static texfft_status write_picture(const io_picture *picture, const io_sink *sin
     return TEXFFT_OK;
 }
 
-/* As a format it is only written: read.c takes it for an array first. */
+/* It has no reader of pictures: read.c takes it for an array first. */
 const io_format io_npy = {
     .name = ".npy",
     .extensions = {"npy"},
     .capabilities = IO_HAS_FLOAT | IO_HAS_ANY_NUMBER | IO_HAS_STACKS,
     .longest_side = SIZE_MAX,
+    .recognise = recognise,
     .write = write_picture,
+    .is_marked = is_marked,
 };

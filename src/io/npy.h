@@ -3,14 +3,9 @@
 
 #include "io/format.h"
 
-bool io_npy_recognise(const io_source *source);
-
 /* Reads any numeric type, byte order and memory order, and says which type it was. The caller frees
  * the array on failure. */
 texfft_status io_npy_read(io_array *array, io_encoding *stored, const io_source *source);
 
 /* The caller looks for the stream's errors. */
 void io_npy_write(const io_array *array, FILE *stream);
-
-/* Whether texfft wrote the array. */
-bool io_npy_is_marked(const io_source *source);

@@ -84,12 +84,12 @@ static texfft_status decode_plain(content *found, io_input input, const io_read_
 {
     const io_source source = {input.bytes, input.size, with_defaults(options), found->for_array,
                               input};
-    if (io_npy_recognise(&source))
-        return decode_array(found, &source);
     const io_format *format = NULL;
+    TF_TRY(io_format_of_content(&source, &format));
+    if (format == &io_npy)
+        return decode_array(found, &source);
     io_picture *picture = &found->picture;
     options = &source.options;
-    TF_TRY(io_format_of_content(&source, &format));
     TF_TRY(format->read(picture, &source));
     io_input_release(&input);
     TF_TRY(io_finish_values(picture, &source));
@@ -179,11 +179,9 @@ bool io_file_is_original(const char *path)
         return false;
     io_source source;
     const io_format *format = NULL;
-    const bool marked =
-        io_open_again(&source, path) &&
-        (io_path_is_array(path) ? io_npy_is_marked(&source)
-                                : io_format_of_content(&source, &format) == TEXFFT_OK &&
-                                      format->is_marked && format->is_marked(&source));
+    const bool marked = io_open_again(&source, path) &&
+                        io_format_of_content(&source, &format) == TEXFFT_OK && format->is_marked &&
+                        format->is_marked(&source);
     io_input_close(&source.input);
     return !marked;
 }
@@ -191,7 +189,7 @@ bool io_file_is_original(const char *path)
 bool io_file_is_array(const char *path)
 {
     io_source source;
-    const bool is_array = io_open_again(&source, path) && io_npy_recognise(&source);
+    const bool is_array = io_open_again(&source, path) && io_npy.recognise(&source);
     io_input_close(&source.input);
     return is_array;
 }

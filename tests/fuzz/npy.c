@@ -22,7 +22,7 @@ static void check_round_trip(const io_array *array, io_read_options options)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (!io_npy_recognise(&(io_source){.bytes = data, .size = size}))
+    if (!io_npy.recognise(&(io_source){.bytes = data, .size = size}))
         return 0;
     const io_read_options options = {.fill_nan = true,
                                      .precision = size % 2 ? TEXFFT_DOUBLE : TEXFFT_SINGLE};

@@ -203,20 +203,6 @@ static bool on_progress(void *user, double done)
     return done < number(job->in, "cancel_at");
 }
 
-/* What the pool and the plans hold. Planes stay in the pool, so that is the most they ever did. */
-static size_t gpu_bytes(const imaging *gpu)
-{
-    size_t bytes = 0;
-    for (const imaging_slot *slot = gpu->slots; slot < gpu->slots + IMAGING_PLANES; slot++)
-        if (slot->plane.name)
-            bytes += imaging_product(imaging_plane_axes(slot->plane)) * sizeof(float) *
-                     (size_t)tf_format_find(slot->plane.format)->channels;
-    for (size_t i = 0; i < IMAGING_PLANS; i++)
-        if (gpu->plans[i].plan)
-            bytes += texfft_plan_describe(gpu->plans[i].plan)->scratch_bytes;
-    return bytes;
-}
-
 /* Takes up the request's "memory", "cancel_at" and "in_place". */
 static void set_conditions(request *job)
 {
@@ -253,7 +239,8 @@ static void serve(imaging *gpu, json_t *in)
     job.out = job.out ? job.out : json_object();
     if (status != TEXFFT_OK)
         json_object_set_new(job.out, "error", json_string(texfft_last_error()));
-    json_object_set_new(job.out, "gpu_bytes", json_integer((json_int_t)gpu_bytes(gpu)));
+    /* Planes stay in the pool, so this is the most that the job ever held. */
+    json_object_set_new(job.out, "gpu_bytes", json_integer((json_int_t)imaging_kept_bytes(gpu)));
     if (job.progress)
         json_object_set_new(job.out, "progress", job.progress);
     json_dumpf(job.out, stdout, 0);

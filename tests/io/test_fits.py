@@ -191,11 +191,31 @@ class Compression(Fits):
                 error, _ = self.attempt(self.put("b.fits", damaged), "b.npy")
                 self.assertRegex(error, "^$|corrupt|truncated")
 
+    def test_hcompress_of_any_shape_and_content(self):
+        random = np.random.default_rng(2)
+        for density in 0, 0.002, 0.05, 1:
+            for code in "u1", "i2", "i4":
+                shape = random.integers(4, 70, 2)
+                samples = (random.integers(0, 8, shape) * (random.random(shape) < density))
+                samples = samples.astype(code)
+                self.write(fits.PrimaryHDU(), fits.CompImageHDU(
+                    samples, compression_type="HCOMPRESS_1", tile_size=shape[::-1].tolist()))
+                self.assert_close(self.values("a.fits"), samples, 0)
+
+    def test_hcompress_with_more_planes_than_its_bytes_hold(self):
+        self.write(fits.PrimaryHDU(),
+                   fits.CompImageHDU(smooth((16, 200), "i2"), compression_type="HCOMPRESS_1"))
+        content = bytearray((self.folder / "a.fits").read_bytes())
+        planes = content.index(b"\xdd\x99", 2 * 2880) + 22
+        for count in 30, 255:
+            content[planes:] = bytes([count] * 3).ljust(len(content) - planes, b"\0")
+            self.assert_refused(self.put("b.fits", content), "corrupt")
+
     def test_a_tile_that_is_cut_short_is_not_decoded(self):
         for method, code in (("RICE_1", "u1"), ("RICE_1", "i2"), ("RICE_1", "i4"),
-                             ("PLIO_1", "i2")):
+                             ("PLIO_1", "i2"), ("HCOMPRESS_1", "i2"), ("HCOMPRESS_1", "i4")):
             self.write(fits.PrimaryHDU(),
-                       fits.CompImageHDU(smooth((2, 40), code), compression_type=method))
+                       fits.CompImageHDU(smooth((9, 41), code), compression_type=method))
             content = bytearray((self.folder / "a.fits").read_bytes())
             length = slice(2 * 2880, 2 * 2880 + 4)
             whole = int.from_bytes(content[length], "big")

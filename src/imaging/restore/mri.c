@@ -12,6 +12,10 @@ texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils,
 {
     if (coils == 0)
         return TF_FAIL(TEXFFT_ERROR_INVALID, "k-space has no coils");
+    /* The result may take k-space's place, so that is looked at first. */
+    const imaging_picture samples = {2 * result->width, coils * result->height, 1, IMAGING_FLOAT32,
+                                     .data = (void *)kspace};
+    const imaging_survey survey = imaging_survey_of(&samples);
     imaging_begin(gpu);
     const imaging_size size = imaging_checked_size(gpu, result->width, result->height);
     imaging_set_subject(gpu, size);
@@ -28,9 +32,6 @@ texfft_status imaging_mri(imaging *gpu, const float *kspace, size_t coils,
     TF_TRY(imaging_end(gpu));
     if (!imaging_survey_of(result).missing)
         return TEXFFT_OK;
-    const imaging_picture samples = {2 * result->width, coils * result->height, 1, IMAGING_FLOAT32,
-                                     .data = (void *)kspace};
-    const imaging_survey survey = imaging_survey_of(&samples);
     return TF_UNSUPPORTED("k-space with values of %.3g overflows single precision",
                           fmax(-survey.least, survey.most));
 }

@@ -31,11 +31,11 @@ bool imaging_use_less_memory(imaging *gpu, texfft_status status)
     return true;
 }
 
-/* Compute plans share one copy of the data. Each fragment plan has two of its own, in texels that
- * have room for two arrays. */
+/* Compute plans share their scratch, which is the data and its padding, or two copies. Each
+ * fragment plan has two of its own, in texels that have room for two arrays. */
 size_t imaging_sample_cost(const imaging *gpu, size_t planes, size_t plans)
 {
-    return sizeof(float) * (planes + (gpu->desc.engine == TEXFFT_ENGINE_COMPUTE ? 1 : 4 * plans));
+    return sizeof(float) * (planes + (gpu->desc.engine == TEXFFT_ENGINE_COMPUTE ? 2 : 4 * plans));
 }
 
 /* ---- Tiles ----------------------------------------------------------------------------------- */

@@ -26,8 +26,9 @@ double io_fits_offset(const io_encoding *encoding);
 void io_fits_to_host(unsigned char *codes, const io_encoding *encoding, size_t count);
 void io_fits_from_host(unsigned char *codes, const io_encoding *encoding, size_t count);
 
-/* Whether the bytes of one of the current unit's tiles can give `count` numbers. */
-bool io_fits_holds_tile(const fitsfile *file, const io_input *packed, size_t count);
+/* Whether the bytes of one of the current unit's tiles can give `count` numbers. `scratch` has a
+ * byte for each. */
+bool io_fits_holds_tile(const fitsfile *file, const io_input *packed, size_t count, void *scratch);
 
 /* Decodes the current unit, a table of compressed tiles, into a picture whose sizes and type are
  * set. `header` is all of its cards. */

@@ -57,14 +57,101 @@ static bool holds_plio(const io_input *packed)
     return words >= TF_COUNT(word) && word[1] >= 0 && word[4] * 32768 + word[3] <= (double)words;
 }
 
-/* The tile's two sides follow a signature. The rest of its header takes 15 bytes. */
-static bool holds_hcompress(const io_input *packed, size_t count)
+/* ---- Hcompress ---------------------------------------------------------------------------------
+ * After the header come four quadrants of coefficients, a plane of bits at a time, and then a sign
+ * for each coefficient that is not zero. A plane has four bits for each block of 2 x 2, the highest
+ * for the block's first coefficient. */
+
+typedef struct hcompress {
+    const io_input *packed;
+    uint64_t place;
+    unsigned char *blocks; /* Of the plane in hand. */
+    unsigned char *used;   /* The same, over all of a quadrant's planes. */
+    size_t signs;
+} hcompress;
+
+static unsigned char take_nybble(hcompress *stream)
 {
-    return packed->size >= 25 &&
-           io_integer(packed->bytes + 2, 4, true) * io_integer(packed->bytes + 6, 4, true) == count;
+    stream->place += 4;
+    return (unsigned char)peek(stream->packed, stream->place - 4, 4);
 }
 
-bool io_fits_holds_tile(const fitsfile *file, const io_input *packed, size_t count)
+/* A block in a canonical Huffman code of 3 to 6 bits. */
+static unsigned char take_code(hcompress *stream)
+{
+    static const unsigned char blocks[] = {1, 2, 4, 8, 3, 5, 10, 12, 15, 6, 7, 9, 11, 13, 0, 14};
+    static const unsigned char skipped[] = {[3] = 0, [4] = 4, [5] = 17, [6] = 48};
+    const unsigned window = peek(stream->packed, stream->place, 6);
+    const unsigned bits = window < 32 ? 3 : window < 52 ? 4 : window < 62 ? 5 : 6;
+    stream->place += bits;
+    return blocks[(window >> (6 - bits)) - skipped[bits]];
+}
+
+static bool has_bit(const unsigned char *blocks, size_t columns, size_t y, size_t x)
+{
+    return blocks[y / 2 * ((columns + 1) / 2) + x / 2] & 8 >> (y % 2 * 2 + x % 2);
+}
+
+/* A quadtree: each bit of one level says whether a block of the next has a code, last block first.
+ * So a level can take the place of the one before. */
+static void take_quadtree(hcompress *stream, size_t rows, size_t columns)
+{
+    stream->blocks[0] = take_code(stream);
+    for (int level = tf_log2_ceil(tf_max(rows, columns)) - 1; level > 0; level--) {
+        const size_t height = ((rows - 1) >> level) + 1, width = ((columns - 1) >> level) + 1;
+        for (size_t y = height; y-- > 0;)
+            for (size_t x = width; x-- > 0;)
+                stream->blocks[y * width + x] =
+                    has_bit(stream->blocks, width, y, x) ? take_code(stream) : 0;
+    }
+}
+
+static bool take_quadrant(hcompress *stream, size_t rows, size_t columns, unsigned planes)
+{
+    enum { STORED = 0, QUADTREE = 15 };
+    const size_t count = (rows + 1) / 2 * ((columns + 1) / 2);
+    memset(stream->used, 0, count);
+    for (unsigned plane = 0; plane < planes; plane++) {
+        const unsigned form = take_nybble(stream);
+        if ((form != STORED && form != QUADTREE) || stream->place / 8 > stream->packed->size)
+            return false;
+        if (form == QUADTREE)
+            take_quadtree(stream, rows, columns);
+        for (size_t i = 0; i < count; i++)
+            stream->used[i] |= form == QUADTREE ? stream->blocks[i] : take_nybble(stream);
+    }
+    for (size_t y = 0; y < rows; y++)
+        for (size_t x = 0; x < columns; x++)
+            stream->signs += has_bit(stream->used, columns, y, x);
+    return true;
+}
+
+/* The header has a signature, the two sides, a scale, a sum, and the planes in each of the three
+ * kinds of quadrant. `scratch` has a byte for each number. */
+static bool holds_hcompress(const io_input *packed, size_t count, int bitpix,
+                            unsigned char *scratch)
+{
+    enum { PLANES_AT = 22, HEADER_BYTES = 25 };
+    if (packed->size < HEADER_BYTES)
+        return false;
+    const size_t rows = (size_t)io_integer(packed->bytes + 2, 4, true);
+    const size_t columns = (size_t)io_integer(packed->bytes + 6, 4, true);
+    if (rows < 2 || columns < 2 || tf_multiply(rows, columns) != count)
+        return false;
+    const unsigned most_planes = bitpix == BYTE_IMG || bitpix == SHORT_IMG ? 32 : 64;
+    hcompress stream = {packed, (uint64_t)8 * HEADER_BYTES, scratch, scratch + count / 2, 0};
+    for (size_t lower = 0; lower < 2; lower++)
+        for (size_t right = 0; right < 2; right++) {
+            const unsigned planes = packed->bytes[PLANES_AT + lower + right];
+            if (planes > most_planes ||
+                !take_quadrant(&stream, (rows + 1 - lower) / 2, (columns + 1 - right) / 2, planes))
+                return false;
+        }
+    return take_nybble(&stream) == 0 &&
+           (stream.place + 7) / 8 + tf_ceil_div(stream.signs, 8) <= packed->size;
+}
+
+bool io_fits_holds_tile(const fitsfile *file, const io_input *packed, size_t count, void *scratch)
 {
     const FITSfile *unit = file->Fptr;
     switch (unit->compress_type) {
@@ -73,7 +160,7 @@ bool io_fits_holds_tile(const fitsfile *file, const io_input *packed, size_t cou
     case PLIO_1:
         return holds_plio(packed);
     case HCOMPRESS_1:
-        return holds_hcompress(packed, count);
+        return holds_hcompress(packed, count, unit->zbitpix, scratch);
     default:
         return true;
     }

@@ -125,8 +125,8 @@ static texfft_status decode_tile(const tiling *all, tile *one)
     const bool stored = strcmp(all->method, "NOCOMPRESS") == 0 && packed.size > 0;
     if (stored || (wide && strncmp(all->method, "GZIP", 4) == 0))
         return decode_plain(all, one, packed);
-    if (packed.size > 0 && !io_fits_holds_tile(all->file, &packed, one->count))
-        return IO_CORRUPT("FITS", "a tile has the wrong size");
+    if (packed.size > 0 && !io_fits_holds_tile(all->file, &packed, one->count, all->numbers))
+        return IO_CORRUPT("FITS", "a tile has the wrong size, or a broken code");
 
     int code = 0, any = 0;
     long steps[IO_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1};

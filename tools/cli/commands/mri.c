@@ -1,10 +1,8 @@
 /* texfft mri: a picture or a stack of slices from Cartesian k-space. */
 #include "common/kspace.h"
 #include "files.h"
+#include "imaging/values.h"
 #include "pages.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* The layout is applied here, since it leaves out an axis of pairs. */
 static texfft_status read_kspace(const cli_session *session, cli_job *job)
@@ -19,9 +17,8 @@ static texfft_status read_kspace(const cli_session *session, cli_job *job)
 
 static void scale_to_peak(float *values, size_t count)
 {
-    float peak = 0;
-    for (size_t i = 0; i < count; i++)
-        peak = values[i] > peak ? values[i] : peak;
+    const imaging_picture all = {count, 1, 1, IMAGING_FLOAT32, .data = values};
+    const float peak = (float)imaging_survey_of(&all).most;
     for (size_t i = 0; peak > 0 && i < count; i++)
         values[i] /= peak;
 }
@@ -44,20 +41,11 @@ static texfft_status process(cli_session *session, void *memory, cli_job *job)
 
     /* A finished slice takes the place of k-space that is no longer needed. */
     float *data = kspace->data;
-    const imaging_picture slice = {end[-1], end[-2], 1, IMAGING_FLOAT32,
-                                   .data = malloc(area * sizeof *data)};
-    if (!slice.data)
-        return TF_OUT_OF_MEMORY();
-    texfft_status status = TEXFFT_OK;
     for (size_t first = 0; first < count; first += area) {
-        status = imaging_mri(state->gpu, data + 2 * coils * first, coils, &slice);
-        if (status != TEXFFT_OK)
-            break;
-        memcpy(data + first, slice.data, area * sizeof *data);
+        const imaging_picture slice = {end[-1], end[-2], 1, IMAGING_FLOAT32, .data = data + first};
+        TF_TRY(imaging_mri(state->gpu, data + 2 * coils * first, coils, &slice));
         cli_progress_within((double)(first + area) / (double)count);
     }
-    free(slice.data);
-    TF_TRY(status);
     if (!io_path_is_array(job->output))
         scale_to_peak(data, count);
     cli_describe_plans(state, end[-1], end[-2], coils);
