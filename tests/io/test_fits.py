@@ -211,9 +211,18 @@ class Compression(Fits):
             content[planes:] = bytes([count] * 3).ljust(len(content) - planes, b"\0")
             self.assert_refused(self.put("b.fits", content), "corrupt")
 
+    def test_sizes_of_zero_are_no_crash(self):
+        self.write(fits.PrimaryHDU(), fits.CompImageHDU(smooth((8, 9), "i2")))
+        content = (self.folder / "a.fits").read_bytes()
+        for key in b"ZTILE1  =", b"ZTILE2  =", b"ZVAL1   =":
+            at = content.index(key) + len(key)
+            damaged = content[:at] + b"0".rjust(21) + content[at + 21:]
+            self.assert_refused(self.put("b.fits", damaged), "size of zero")
+
     def test_a_tile_that_is_cut_short_is_not_decoded(self):
         for method, code in (("RICE_1", "u1"), ("RICE_1", "i2"), ("RICE_1", "i4"),
-                             ("PLIO_1", "i2"), ("HCOMPRESS_1", "i2"), ("HCOMPRESS_1", "i4")):
+                             ("PLIO_1", "i2"), ("HCOMPRESS_1", "i2"), ("HCOMPRESS_1", "i4"),
+                             ("GZIP_1", "i2"), ("GZIP_2", "f4")):
             self.write(fits.PrimaryHDU(),
                        fits.CompImageHDU(smooth((9, 41), code), compression_type=method))
             content = bytearray((self.folder / "a.fits").read_bytes())
@@ -222,7 +231,7 @@ class Compression(Fits):
             for shorter in (1, 4, whole // 2, whole - 1):
                 content[length] = shorter.to_bytes(4, "big")
                 error, _ = self.attempt(self.put("b.fits", content), "b.npy")
-                self.assertIn("a tile has the wrong size", error, (method, code, shorter))
+                self.assertRegex(error, "wrong size|truncated", (method, code, shorter))
 
 
 class Units(Fits):

@@ -57,6 +57,33 @@ static texfft_status go_to_unit(fitsfile *file, const io_source *source, int num
     return TEXFFT_OK;
 }
 
+/* CFITSIO divides by the sides of a tile and the length of a Rice block as it enters a unit. */
+static bool has_zero_divisor(const io_source *source, size_t start)
+{
+    io_blob header = {(unsigned char *)source->bytes + start, 0};
+    while (start + header.size + IO_CARD_BYTES <= source->size &&
+           !io_bytes_at(source, start + header.size, "END     ", 8))
+        header.size += IO_CARD_BYTES;
+    char method[IO_CARD_BYTES];
+    if (!io_card_text(&header, "ZCMPTYPE", method))
+        return false;
+    bool zero = strncmp(method, "RICE", 4) == 0 && io_card_number(&header, "ZVAL1", 1) < 1;
+    for (int axis = 1; axis <= MAX_COMPRESS_DIM; axis++) {
+        char key[FLEN_KEYWORD];
+        snprintf(key, sizeof key, "ZTILE%d", axis);
+        const double whole_row = axis == 1 ? io_card_number(&header, "ZNAXIS1", 1) : 1;
+        zero |= fabs(io_card_number(&header, key, whole_row)) < 1;
+    }
+    return zero;
+}
+
+static texfft_status go_to_next(fitsfile *file, const io_source *source, unit *each)
+{
+    if (has_zero_divisor(source, each->end))
+        return IO_CORRUPT("FITS", "its tiles or their blocks have a size of zero");
+    return go_to_unit(file, source, each->number + 1, each);
+}
+
 /* Whatever else follows the last unit is padding, or a special record of no interest. */
 static bool has_next(const io_source *source, const unit *last)
 {
@@ -96,7 +123,7 @@ static texfft_status choose_unit(fitsfile *file, const io_source *source, unit *
     unit each = {.number = -1};
     *chosen = each;
     do {
-        TF_TRY(go_to_unit(file, source, each.number + 1, &each));
+        TF_TRY(go_to_next(file, source, &each));
         if (chosen->number < 0 && is_wanted(&each, wanted))
             *chosen = each;
         char name[2 * IO_CARD_BYTES];
@@ -246,7 +273,7 @@ static texfft_status find_mark(fitsfile *file, const io_source *source, void *re
     bool *marked = result;
     unit each = {.number = -1};
     do {
-        TF_TRY(go_to_unit(file, source, each.number + 1, &each));
+        TF_TRY(go_to_next(file, source, &each));
         for (size_t at = 0; at < each.header.size; at += IO_CARD_BYTES) {
             const char *card = (const char *)each.header.bytes + at;
             if (strncmp(card, "HISTORY ", 8) == 0 &&

@@ -1,6 +1,6 @@
-/* A compressed image is a table with a row for each tile. CFITSIO decodes one whole tile at a time
- * to its stored numbers. Offsets, scaling and blanks are applied here, as they are to a plain
- * image, because CFITSIO 4.2 forgets them for some kinds of tile. */
+/* A compressed image is a table with a row for each tile. One whole tile at a time is decoded to
+ * its stored numbers, most kinds by CFITSIO. Offsets, scaling and blanks are applied here, as they
+ * are to a plain image, because CFITSIO 4.2 forgets them for some kinds of tile. */
 #include "io/bytes.h"
 #include "io/fits/cards.h"
 #include "io/fits/fits.h"
@@ -21,6 +21,7 @@ typedef struct tiling {
     int rank;
     long image[IO_MAX_RANK], tile[IO_MAX_RANK]; /* Fastest axis first, as FITS counts. */
     double offset; /* From the numbers that CFITSIO gives to those of the encoding. */
+    bool quantised;
     double *numbers;
 } tiling;
 
@@ -31,19 +32,25 @@ typedef struct tile {
 } tile;
 
 /* The tile's bytes in the table's heap. It has none if another column holds it. */
-static texfft_status find_bytes(const tiling *all, const tile *one, io_input *bytes)
+static texfft_status find_bytes(const tiling *all, const tile *one, const char *name,
+                                io_input *bytes)
 {
     int code = 0, column = 0;
     LONGLONG count = 0, offset = 0;
-    if (fits_get_colnum(all->file, CASEINSEN, (char[]){"COMPRESSED_DATA"}, &column, &code) ||
-        fits_read_descriptll(all->file, column, one->row, &count, &offset, &code))
+    *bytes = (io_input){0};
+    if (fits_get_colnum(all->file, CASEINSEN, (char *)name, &column, &code) == COL_NOT_FOUND)
+        return TEXFFT_OK;
+    if (fits_read_descriptll(all->file, column, one->row, &count, &offset, &code))
         return io_fits_failure(code);
+    if (count == 0)
+        return TEXFFT_OK;
     const io_blob *header = all->header;
     const double table = io_card_number(header, "NAXIS1", 0) * io_card_number(header, "NAXIS2", 0);
     const double start = (double)(header->bytes + header->size - all->source->bytes) +
                          io_card_number(header, "THEAP", table) + (double)offset;
     /* PLIO's tiles are counted in 16-bit words. */
-    const double size = (double)count * (strcmp(all->method, "PLIO_1") == 0 ? 2 : 1);
+    const bool words = strcmp(all->method, "PLIO_1") == 0 && strncmp(name, "GZIP", 4) != 0;
+    const double size = (double)count * (words ? 2 : 1);
     if (size < 0 || start < 0 || start + size > (double)all->source->size)
         return IO_CORRUPT("FITS", "a tile lies outside the file");
     *bytes = (io_input){.bytes = all->source->bytes + (size_t)start, .size = (size_t)size};
@@ -89,42 +96,61 @@ static void dequantise(const tiling *all, const tile *one)
     }
 }
 
-/* Astropy also writes tiles that CFITSIO lacks: 64-bit integers, and numbers that are merely
- * stored. GZIP_2 has first the top byte of every number, then the next, and so on. */
-static texfft_status decode_plain(const tiling *all, const tile *one, io_input packed)
+/* fpack leaves its own stand-in for NaN in the tiles that it does not quantise. */
+static void finish_numbers(const tiling *all, const tile *one, double offset)
 {
-    const bool quantised = all->encoding->floating && !isnan(parameter(all, one, "ZSCALE"));
+    for (size_t i = 0; i < one->count; i++)
+        all->numbers[i] = all->numbers[i] == FLOATNULLVALUE ? NAN : all->numbers[i] + offset;
+}
+
+/* Numbers as a plain image has them. With `shuffled`, there is first the top byte of every number,
+ * then the next, and so on. Older programs store small integers as 32 bits. */
+static texfft_status read_codes(const tiling *all, const tile *one, const io_input *plain,
+                                bool quantised, bool shuffled)
+{
+    const bool widened = !all->encoding->floating && all->encoding->bits < 32 &&
+                         plain->size == one->count * sizeof(int32_t);
     const io_encoding stored =
-        quantised ? (io_encoding){.bits = 32, .is_signed = true} : *all->encoding;
+        quantised || widened ? (io_encoding){.bits = 32, .is_signed = true} : *all->encoding;
     const size_t bytes = (size_t)stored.bits / 8;
+    unsigned char *codes = (unsigned char *)plain->bytes;
+    if (plain->size != one->count * bytes)
+        return IO_CORRUPT("FITS", "a tile has the wrong size");
+    if (shuffled)
+        TF_TRY(io_transpose((io_matrix){codes, bytes, one->count, 1}));
+    io_fits_to_host(codes, &stored, one->count);
+    io_read_numbers(all->numbers, codes, &stored, 0, one->count);
+    if (quantised)
+        dequantise(all, one);
+    else
+        finish_numbers(all, one, widened ? all->offset : 0);
+    return TEXFFT_OK;
+}
+
+/* CFITSIO lacks Astropy's 64-bit integers and stored tiles, and loops for ever on a gzip stream
+ * that ends too soon. */
+static texfft_status decode_plain(const tiling *all, const tile *one, const io_input *packed,
+                                  const char *method, bool quantised)
+{
     io_input plain;
-    texfft_status status = strncmp(all->method, "GZIP", 4) == 0
-                               ? io_gunzip(&plain, &packed, one->count)
-                               : io_input_duplicate(&plain, &packed);
-    unsigned char *codes = (unsigned char *)plain.bytes;
-    if (status == TEXFFT_OK && plain.size != one->count * bytes)
-        status = IO_CORRUPT("FITS", "a tile has the wrong size");
-    if (status == TEXFFT_OK && strcmp(all->method, "GZIP_2") == 0)
-        status = io_transpose((io_matrix){codes, bytes, one->count, 1});
-    if (status == TEXFFT_OK) {
-        io_fits_to_host(codes, &stored, one->count);
-        io_read_numbers(all->numbers, codes, &stored, 0, one->count);
-        if (quantised)
-            dequantise(all, one);
-    }
+    texfft_status status = strncmp(method, "GZIP", 4) == 0 ? io_gunzip(&plain, packed, one->count)
+                                                           : io_input_duplicate(&plain, packed);
+    if (status == TEXFFT_OK)
+        status = read_codes(all, one, &plain, quantised, strcmp(method, "GZIP_2") == 0);
     io_input_close(&plain);
     return status;
 }
 
 static texfft_status decode_tile(const tiling *all, tile *one)
 {
-    io_input packed;
-    TF_TRY(find_bytes(all, one, &packed));
-    const io_encoding *encoding = all->encoding;
-    const bool wide = encoding->bits == 64 && !encoding->floating;
-    const bool stored = strcmp(all->method, "NOCOMPRESS") == 0 && packed.size > 0;
-    if (stored || (wide && strncmp(all->method, "GZIP", 4) == 0))
-        return decode_plain(all, one, packed);
+    io_input packed, unquantised;
+    TF_TRY(find_bytes(all, one, "COMPRESSED_DATA", &packed));
+    TF_TRY(find_bytes(all, one, "GZIP_COMPRESSED_DATA", &unquantised));
+    if (packed.size == 0 && unquantised.size > 0)
+        return decode_plain(all, one, &unquantised, "GZIP_1", false);
+    if (packed.size > 0 &&
+        (strcmp(all->method, "NOCOMPRESS") == 0 || strncmp(all->method, "GZIP", 4) == 0))
+        return decode_plain(all, one, &packed, all->method, all->quantised);
     if (packed.size > 0 && !io_fits_holds_tile(all->file, &packed, one->count, all->numbers))
         return IO_CORRUPT("FITS", "a tile has the wrong size, or a broken code");
 
@@ -134,9 +160,7 @@ static texfft_status decode_tile(const tiling *all, tile *one)
     if (fits_read_subset(all->file, TDOUBLE, one->first, one->last, steps, &missing, all->numbers,
                          &any, &code))
         return io_fits_failure(code);
-    /* fpack leaves its own stand-in for NaN in the tiles that it does not compress. */
-    for (size_t i = 0; i < one->count; i++)
-        all->numbers[i] = all->numbers[i] == FLOATNULLVALUE ? NAN : all->numbers[i] + all->offset;
+    finish_numbers(all, one, all->offset);
     return TEXFFT_OK;
 }
 
@@ -204,7 +228,10 @@ texfft_status io_fits_read_tiles(fitsfile *file, const io_blob *header, const io
             (long)fmax(1, fmin(io_card_number(header, key, axis ? 1 : length), length));
         count *= (size_t)all.tile[axis];
     }
-    int code = 0;
+    int code = 0, column = 0, lacking = 0;
+    fits_get_colnum(file, CASEINSEN, (char[]){"ZSCALE"}, &column, &lacking);
+    all.quantised =
+        encoding->floating && (!lacking || !isnan(io_card_number(header, "ZSCALE", NAN)));
     if (fits_set_bscale(file, 1, 0, &code))
         return io_fits_failure(code);
     /* CFITSIO has up to three copies of the tile of its own. */
