@@ -2,7 +2,7 @@
 uniform BLOCK picture;
 uniform BLOCK missing;      // With the option MISSING.
 uniform ivec3 lead;         // Where the first lies in the tile.
-uniform ivec3 origin, size; // Of the picture, in the tile.
+uniform ivec3 origin, size; // Of what is both seen and predicted, in the tile.
 
 vec4 pixel(ivec2 xy)
 {

@@ -2,6 +2,7 @@
 #include "imaging/restore/job.h"
 
 #include "api/epilogue.h"
+#include "base/system.h"
 #include "gl/storage.h"
 #include "imaging/channels.h"
 #include "imaging/restore/range.h"
@@ -220,18 +221,34 @@ imaging_margins imaging_job_margins(const imaging_job *job, const imaging_tiling
     return margins;
 }
 
-/* Whether a count at either end of its type may have been clipped. */
-static bool touches_an_end(const imaging_picture *counts)
+typedef struct end_search {
+    const imaging_picture *counts;
+    tf_atomic found;
+} end_search;
+
+static void search_row(void *user, size_t row)
 {
-    const uint8_t *bytes = counts->data;
-    const uint16_t *words = counts->data;
-    const size_t count = imaging_pixels(counts);
-    if (counts->sample == IMAGING_UINT8)
-        return memchr(bytes, 0, count) || memchr(bytes, UINT8_MAX, count);
+    end_search *search = user;
+    const size_t width = search->counts->width;
     uint16_t touches = 0; /* A loop with no exit is vectorised. */
-    for (size_t i = 0; i < count; i++)
-        touches |= (uint16_t)(words[i] - 1) >= UINT16_MAX - 1;
-    return touches;
+    if (search->counts->sample == IMAGING_UINT8) {
+        const uint8_t *bytes = (const uint8_t *)search->counts->data + row * width;
+        touches = memchr(bytes, 0, width) || memchr(bytes, UINT8_MAX, width);
+    } else {
+        const uint16_t *words = (const uint16_t *)search->counts->data + row * width;
+        for (size_t i = 0; i < width; i++)
+            touches |= (uint16_t)(words[i] - 1) >= UINT16_MAX - 1;
+    }
+    if (touches)
+        tf_atomic_set(&search->found, 1);
+}
+
+/* Whether a count at either end of its type may have been clipped. */
+static bool touches_an_end(imaging *gpu, const imaging_picture *counts)
+{
+    end_search search = {counts, {0}};
+    imaging_share(gpu, counts->height * imaging_depth(counts), counts->width, search_row, &search);
+    return tf_atomic_get(&search.found);
 }
 
 /* A whole result is tried as counts first, where the caller allows it. It stays on the GPU, so
@@ -250,7 +267,7 @@ static bool store_rounded(imaging_job *job, imaging_plane plane, imaging_axes or
     counts.sample = job->source.sample;
     to.picture = &counts;
     imaging_store_block(job->gpu, plane, origin, &to, block);
-    if (!imaging_ok(job->gpu) || touches_an_end(&counts))
+    if (!imaging_ok(job->gpu) || touches_an_end(job->gpu, &counts))
         return false;
     work->result.sample = work->target.sample = counts.sample;
     return *work->target.rounded = true;

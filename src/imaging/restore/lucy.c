@@ -13,14 +13,14 @@
 #include "lucy_freeze.glsl.h"
 #include "lucy_observed.glsl.h"
 #include "lucy_part.glsl.h"
-#include "lucy_ratio.glsl.h"
 #include "lucy_start.glsl.h"
-#include "lucy_update.glsl.h"
+#include "lucy_store.glsl.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { SEEN, FAINT, BRIGHT, IS_BRIGHT }; /* As in lucy_part.glsl. */
+enum { PLAIN, RATIO, UPDATE };           /* As in lucy_store.glsl. */
 
 /* The transforms' rounding error, as a part of the largest value that goes through them. */
 static const double rounding = 1e-6;
@@ -38,11 +38,12 @@ static const double noisy_coverage = 0.6;
 /* More overlap than this between tiles costs more than taking the estimate back to the host. */
 static const double most_waste = 2.5;
 
+/* Skipping a margin that leaves more than this part of a tile saves less than it costs: without,
+ * the two convolutions share their textures and most of their programs. */
+static const double most_kept = 0.95;
+
 /* By whether they read their second operand. */
-static const tf_epilogue ratio_stores[] = {{embedded_lucy_ratio_glsl, 1},
-                                           {embedded_lucy_ratio_glsl, 2}};
-static const tf_epilogue update_stores[] = {{embedded_lucy_update_glsl, 1},
-                                            {embedded_lucy_update_glsl, 2}};
+static const tf_epilogue stores[] = {{embedded_lucy_store_glsl, 1}, {embedded_lucy_store_glsl, 2}};
 
 typedef struct lucy {
     imaging_job *job;
@@ -87,7 +88,7 @@ static imaging_plane part_of(const lucy *run, imaging_plane plane, int part)
 static imaging_plane convolve_part(const lucy *run, const imaging_convolver *convolver,
                                    imaging_plane plane, int part, imaging_plane like)
 {
-    const tf_epilogue_data plain = {{like.name, like.name}, {0, 1}};
+    const tf_epilogue_data plain = {{like.name, like.name}, {0, PLAIN}};
     const imaging_plane input = part_of(run, plane, part);
     const imaging_plane result = imaging_convolve_block(
         run->gpu, convolver, input, part == IS_BRIGHT ? run->support : run->transfer, &plain);
@@ -120,8 +121,10 @@ static tile load_tile(const lucy *run, imaging_block block)
     const imaging_job *job = run->job;
     const imaging_block inside = {imaging_minus((imaging_axes){{0}}, block.origin),
                                   imaging_axes_of(&job->source)};
+    const imaging_block predicted = {run->margins.before,
+                                     imaging_minus(block.size, run->margins.both)};
     const imaging_block seen =
-        job->edge == IMAGING_EDGE_WRAP ? (imaging_block){.size = block.size} : inside;
+        job->edge == IMAGING_EDGE_WRAP ? predicted : imaging_intersect(predicted, inside);
     const imaging_channel gaps = {
         .picture = &run->gaps, .index = run->picture.index, .edge = job->edge};
     tile made = {.estimate = imaging_load_block(gpu, &run->picture, block, job->volume),
@@ -169,13 +172,16 @@ static void iterate(const lucy *run, tile *at)
     const imaging_plane bright = bright_light(run, &run->blur, at->estimate, at->observed);
     const imaging_plane faint =
         bright.name ? part_of(run, at->estimate, FAINT) : (imaging_plane){0};
-    const tf_epilogue_data divide = {{at->observed.name, bright.name}, {(float)run->noise}};
+    const tf_epilogue_data divide = {
+        {at->observed.name, bright.name ? bright.name : at->observed.name},
+        {(float)run->noise, RATIO, bright.name != 0}};
     const imaging_plane ratio = imaging_convolve_block(
         gpu, &run->blur, faint.name ? faint : at->estimate, run->transfer, &divide);
     imaging_give(gpu, bright);
     imaging_give(gpu, faint);
-    const tf_epilogue_data multiply = {{at->estimate.name, at->coverage.name},
-                                       {run->weighted ? (float)run->slowing : 1}};
+    const tf_epilogue_data multiply = {
+        {at->estimate.name, run->weighted ? at->coverage.name : at->estimate.name},
+        {run->weighted ? (float)run->slowing : 1, UPDATE, run->weighted}};
     imaging_replace(gpu, &at->estimate,
                     imaging_convolve_block(gpu, &run->backwards, ratio, run->transfer, &multiply));
     imaging_give(gpu, ratio);
@@ -316,14 +322,16 @@ static void prepare(lucy *run)
     imaging_job *job = run->job;
     const imaging_axes size = run->tiling.size;
     const imaging_axes first = imaging_minus(job->taps.lead, run->margins.before);
-    const imaging_axes predicted = imaging_minus(run->extent, run->margins.both);
+    imaging_axes predicted = imaging_minus(run->extent, run->margins.both);
+    if ((double)imaging_product(predicted) > most_kept * (double)imaging_product(run->extent))
+        predicted = run->extent;
+    const tf_epilogue *store = &stores[run->weighted || run->cap > 0];
     run->transfer = imaging_transfer_create(job, size, first, false, true);
     if (run->cap > 0)
         run->support = imaging_transfer_create(job, size, first, true, true);
-    run->blur = imaging_convolver_for(job, size, run->extent, predicted, TEXFFT_PLAN_CORRELATE,
-                                      &ratio_stores[run->cap > 0]);
-    run->backwards =
-        imaging_convolver_for(job, size, predicted, run->extent, 0, &update_stores[run->weighted]);
+    run->blur =
+        imaging_convolver_for(job, size, run->extent, predicted, TEXFFT_PLAN_CORRELATE, store);
+    run->backwards = imaging_convolver_for(job, size, predicted, run->extent, 0, store);
 }
 
 static double slowing_for(const imaging_job *job, imaging_range range)

@@ -6,4 +6,6 @@ imaging_sources += files(
   'tiles.c',
   'transfer.c',
 )
-imaging_sources += embed.process(shader_dir / 'imaging' / 'strip.glsl')
+foreach shader : ['clear.glsl', 'strip.glsl']
+  imaging_sources += embed.process(shader_dir / 'imaging' / shader)
+endforeach

@@ -7,6 +7,7 @@
 #include "gl/transfer.h"
 #include "math/integer.h"
 
+#include "clear.glsl.h"
 #include "strip.glsl.h"
 
 #include <stdlib.h>
@@ -100,6 +101,11 @@ imaging_plane imaging_load_block(imaging *gpu, const imaging_channel *channel, i
     if (!imaging_ok(gpu) || !reserve(gpu, strip_rows(gpu, block.size) * width))
         return plane;
     const size_t rows = row_count(block.size), strip = strip_rows(gpu, block.size);
+    /* NVIDIA's driver 580 takes tens of milliseconds, and 20 MiB of host memory, over a part of a
+     * large texture that was never written. */
+    if (rows > strip)
+        imaging_merge(gpu, embedded_clear_glsl, plane, IMAGING_ALL_CHANNELS,
+                      &(imaging_uniform){.type = IMAGING_END});
     for (size_t first = 0, slot = 0; first < rows; first += strip, slot = !slot) {
         const size_t count = tf_min(strip, rows - first);
         float *values = open_slot(gpu, slot);
