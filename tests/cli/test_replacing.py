@@ -49,15 +49,32 @@ class Replacing(CommandTest):
 
     def test_an_array_beside_the_input_is_an_original(self):
         np.save("a.npy", np.ones((8, 8), "f4"))
-        calls = [call for call in CALLS if "a.png" in call and not call.startswith("spectrum")]
-        for call in (call.replace("a.png", "a.npy") for call in calls):
+        calls = [call.replace("a.png", "a.npy") for call in CALLS]
+        for call in calls + ["fft a.npy {0}", "convolve a.png k.npy {0}"]:
             with self.subTest(call):
                 np.save("b.npy", np.zeros((8, 8), "f4"))
                 self.refuses(call.format("b.npy"), "b.npy", "--overwrite", status=2)
         for _ in range(2):
             self.texfft(f"filter a.npy c.npy {LOWPASS}")
         np.testing.assert_allclose(np.load("c.npy"), 1, rtol=1e-5)
-        self.texfft("fft a.npy b.npy")
+        for _ in range(2):
+            self.texfft("fft a.npy d.npy")
+        os.mkdir("out")
+        np.save("out/a.npy", np.zeros(3))
+        self.refuses(f"filter a.npy --out-dir out {LOWPASS}", "out/a.npy", status=2)
+        self.texfft("fft a.npy --out-dir out")
+
+    def test_an_array_that_a_pattern_may_have_matched_is_an_original(self):
+        self.refuses("fft a.png k.npy", "k.npy", "--overwrite", status=2)  # As from *.
+        self.noise_picture("m31.bmp")
+        np.save("m31.npy", np.zeros(3))
+        self.refuses("fft ./m31.bmp ./m31.npy", "m31.npy", "--overwrite", status=2)
+
+    def test_a_pictures_spectrum_can_be_edited_and_made_again(self):
+        for name in "spectrum.npy", "a.npy":
+            for _ in range(2):
+                self.texfft(f"fft a.png {name}")
+                np.save(name, 2 * np.load(name))
 
     def test_a_rewritten_original_is_still_one(self):
         for extension in "png", "jpg", "tif", "fits", "pgm", "pfm", "bmp", "tga", "hdr", "npy":

@@ -90,6 +90,21 @@ class Kernels(CommandTest):
         self.assertRegex(shown.decode(), r"\[#* *\] \d+%, \d+ s left")
 
 
+class FloatKernels(CommandTest):
+    def test_no_format_has_them_rescaled(self):
+        picture, kernel = self.random.random((9, 11)), np.array([[0.5, 2, 0], [0, 1, 0.25]], "f4")
+        np.save("a.npy", picture)
+        with open("k.pfm", "wb") as file:
+            file.write(b"Pf\n3 2\n1.0\n" + kernel[::-1].astype(">f4").tobytes())
+        with open("k.hdr", "wb") as file:
+            codes = np.dstack([64 * kernel] * 3 + [np.full((2, 3), 130)]).astype("u1")
+            file.write(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 3\n" + codes.tobytes())
+        tifffile.imwrite("k.tif", kernel)
+        for name in "k.pfm", "k.hdr", "k.tif":
+            self.texfft(f"convolve a.npy {name} out.npy")
+            self.assert_close("out.npy", ndimage.convolve(picture, kernel), 1e-6)
+
+
 class Forgotten(CommandTest):
     def test_a_photograph_is_no_kernel(self):
         Image.fromarray(CAMERA[:90, :120]).save("a.png")
@@ -104,6 +119,47 @@ class Forgotten(CommandTest):
             np.save(f"target-{name}.npy", self.random.poisson(10 + 1e4 * spot(2, 40, 40)))
         self.refuses("deconvolve a.npy b.npy --lucy 2 --out-dir out", "b.npy comes last", "PSF")
         self.refuses("convolve target-a.npy target-b.npy --out-dir out", "target-b.npy comes last")
+
+    def test_a_star_field_of_another_size_is_no_psf(self):
+        np.save("a.npy", np.ones((50, 60)))
+        for side, count in (32, 8), (45, 10), (70, 12), (100, 200), (150, 20), (300, 60):
+            stars = np.zeros((side, side + 7))
+            stars.flat[self.random.integers(stars.size, size=count)] = (
+                10 ** self.random.uniform(3, 4.5, count))
+            np.save("b.npy", self.random.poisson(100 + ndimage.gaussian_filter(stars, 1.2)))
+            with self.subTest(side):
+                self.refuses("deconvolve a.npy b.npy --lucy 2 --out-dir out", "b.npy comes last")
+
+    def test_a_tiny_photograph_is_no_kernel(self):
+        Image.fromarray(CAMERA[:90, :120]).save("a.png")
+        for name in "camera.png", "chelsea.png", "astronaut.png":
+            for size in (12, 9), (20, 16), (48, 36):
+                Image.fromarray(asset(name)).resize(size).save("b.png")
+                with self.subTest(name=name, size=size):
+                    self.refuses("convolve a.png b.png --out-dir out", "b.png comes last")
+        self.noise_picture("a.png", (12, 16))
+        self.noise_picture("b.png", (14, 15))
+        result = self.texfft("convolve a.png b.png --out-dir out", status=1)
+        self.assertIn("b.png comes last", result.stderr)
+
+    def test_designed_and_measured_kernels_pass(self):
+        np.save("a.npy", CAMERA[:100, :110])
+        y, x = np.indices((65, 65)) - 32
+        bead = self.random.poisson(100 + 3000 * np.roll(spot(2, 65, 65), (5, -4), (0, 1)))
+        bead.flat[self.random.integers(bead.size, size=6)] += 500
+        shake = np.zeros((41, 41))
+        path = np.linspace(-1, 1, 200)
+        shake[(20 + 18 * path ** 3).astype(int), (20 + 15 * np.sin(4 * path)).astype(int)] = 1
+        kernels = {"bead": bead, "shake": shake,
+                   "laplacian": (x * x + y * y - 128) * spot(8, 65, 65),
+                   "gabor": (np.cos(x / 2 + 0.8) * spot(5, 65, 65))[16:-16, 16:-16],
+                   "ring": self.random.poisson(50 + 500 * (abs(np.hypot(y, x) - 22) < 6)),
+                   "comb": (x % 16 == 0) * (y % 16 == 0), "slope": x[25:40, 25:40],
+                   "cosine": np.cos(x / 3)[24:40, 24:40], "random": self.random.random((15, 15))}
+        for name, kernel in kernels.items():
+            with self.subTest(name):
+                np.save("k.npy", kernel.astype("f4"))
+                self.texfft("convolve a.npy k.npy --out-dir out")
 
     def test_large_kernels_pass(self):
         Image.fromarray(CAMERA[:80, :80]).save("a.png")

@@ -123,12 +123,12 @@ double cli_kernel_sum(const imaging_kernel *kernel)
     return sum / (double)weights->channels;
 }
 
-/* Counts are scaled to sum 1, unless they cancel, as an edge detector's do. */
+/* Integers are scaled to sum 1, unless they are counts that cancel, as an edge detector's do. */
 static imaging_kernel kernel_of(const io_picture *file)
 {
     imaging_kernel kernel = {.weights = common_volume(file, 0)};
     kernel.normalise =
-        !file->metadata.measured || (!file->metadata.floating && cli_kernel_sum(&kernel) != 0);
+        !file->metadata.floating && (!file->metadata.measured || cli_kernel_sum(&kernel) != 0);
     return kernel;
 }
 

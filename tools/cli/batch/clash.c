@@ -1,12 +1,14 @@
 /* Sorts every file of a call by its identity, so that those that clash lie side by side. */
 #include "batch/clash.h"
 
+#include "base/system.h"
 #include "io/format.h"
 #include "math/integer.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 /* A file is a device and an inode. One that does not exist yet is its folder's, and a name. */
@@ -117,12 +119,46 @@ static texfft_status check_report(const cli_options *options)
                    options->radial.given ? "--radial" : "--save-recipe", path);
 }
 
-/* Scripts edit a spectrum with NumPy and make it again, so an array is spared only where it may be
- * another picture like the input. */
+typedef struct name_count {
+    const char *start;
+    size_t length, count;
+} name_count;
+
+static void count_name(void *user, tf_file_facts file)
+{
+    name_count *names = user;
+    names->count += file.name[0] != '.' && strncmp(file.name, names->start, names->length) == 0;
+}
+
+/* Whether a pattern such as `*` or `m31.*` gives the operands: the last two are neighbours in a
+ * folder, in a shell's order, and nothing but operands begins as both of them do. */
+static bool may_be_expansion(const cli_call *call, const char *before, const char *output)
+{
+    const char *first = cli_base_name(before), *second = cli_base_name(output);
+    const size_t lead = (size_t)(second - output);
+    if (first != before + lead || strncmp(before, output, lead) != 0 ||
+        (strcmp(first, second) > 0 && strcasecmp(first, second) > 0))
+        return false;
+    name_count names = {second, 0, 0};
+    while (first[names.length] && first[names.length] == second[names.length])
+        names.length++;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)lead, output);
+    tf_folder_visit(folder, count_name, &names);
+    return names.count <= (call->companion ? 3 : 2);
+}
+
+/* Scripts edit a picture's spectrum with NumPy and make it again. So an array is spared only where
+ * it may be one more input: beside another array, or at the end of what a pattern matched. */
 static bool is_spared(const cli_call *call, const cli_job *job)
 {
-    const bool like_input = !call->command->task->extension && io_path_is_array(job->input);
-    return (like_input || !io_path_is_array(job->output)) && io_file_is_original(job->output);
+    const bool kernel = call->command->task->operands == CLI_IN_COMPANION_OUT;
+    const char *before = kernel ? call->companion : job->input;
+    const bool may_be_input = call->output
+                                  ? io_path_is_array(job->input) || io_path_is_array(before) ||
+                                        may_be_expansion(call, before, job->output)
+                                  : io_path_is_array(job->input) && !call->command->task->extension;
+    return (!io_path_is_array(job->output) || may_be_input) && io_file_is_original(job->output);
 }
 
 /* A shell's pattern that matches two files makes the second an output. */

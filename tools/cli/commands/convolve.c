@@ -43,12 +43,11 @@ const cli_command cli_convolve = {
             .least_operands = 3,
             .most_operands = 3,
             .summary = "Convolve a picture or volume with a kernel of any size",
-            .description =
-                "As scipy.ndimage.convolve: the result has the picture's size, and the "
-                "kernel's centre is at half its size, rounded down. A photograph or integers are "
-                "scaled to sum 1, and measured floats are taken as they are. A kernel with three "
-                "dimensions works on each volume. KERNEL may be gaussian:SIGMA or "
-                "gaussian:SZ,SY,SX, in pixels.",
+            .description = "As scipy.ndimage.convolve: the result has the picture's size, and the "
+                           "kernel's centre is at half its size, rounded down. Integers are "
+                           "scaled to sum 1, and floats are taken as they are. A kernel with three "
+                           "dimensions works on each volume. KERNEL may be gaussian:SIGMA or "
+                           "gaussian:SZ,SY,SX, in pixels.",
             .examples = "texfft convolve photo.png hexagon.png bokeh.png\n"
                         "texfft convolve field.npy sobel.npy slope.npy --edge clamp\n"
                         "texfft convolve stack.tif gaussian:1,2,2 smooth.tif",
