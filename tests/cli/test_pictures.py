@@ -151,6 +151,9 @@ class Kernels(PictureTest):
         np.save("kernel.npy", np.ones((4, 5)))
         self.noise_picture("in.png")
         self.assertIn("sums to 20", self.texfft("convolve in.png kernel.npy out.png").stderr)
+        tifffile.imwrite("counts.tif", np.full((8, 8), 100, "u2"))
+        np.save("kernel.npy", [[0.5, 1]])
+        self.assertNotIn("clip", self.texfft("convolve counts.tif kernel.npy out.tif").stderr)
 
     def test_a_signed_kernel_has_no_pedestal(self):
         kernel = np.arange(20, dtype=np.int16).reshape(4, 5)

@@ -22,6 +22,15 @@ static const float ripple = 0.04F;
 
 /* ---- Black surroundings ---------------------------------------------------------------------- */
 
+/* The channel as it is read to find black. Taking off a pedestal moved black to a value that this
+ * offset brings back to zero exactly, though not in a mix of channels. */
+static imaging_channel with_true_black(const imaging_work *work, imaging_channel channel)
+{
+    channel.offset = (float)(work->units.offset[channel.index] / work->units.scale);
+    channel.colours = channel.offset == 0 ? channel.colours : 0;
+    return channel;
+}
+
 static bool border_is_black(const imaging_channel *channel, imaging_block part)
 {
     const ptrdiff_t height = part.size.along[IMAGING_Y], width = part.size.along[IMAGING_X];
@@ -169,8 +178,11 @@ static unsigned char *make_mask(imaging *gpu, const imaging_work *work,
     imaging_picture gaps = *channel->picture;
     gaps.sample = IMAGING_UINT8;
     gaps.data = work->missing;
-    sorting job = {
-        *channel, {alpha ? channel->picture : NULL, .index = colours}, *channel, part, states};
+    sorting job = {with_true_black(work, *channel),
+                   {alpha ? channel->picture : NULL, .index = colours},
+                   *channel,
+                   part,
+                   states};
     job.values.picture = frame->surrounded ? channel->picture : NULL;
     job.gaps.picture = work->missing ? &gaps : NULL;
     const size_t width = (size_t)part.size.along[IMAGING_X];
@@ -264,10 +276,10 @@ imaging_frame imaging_frame_load(imaging *gpu, const imaging_work *work, int cha
     const imaging_channel from = {.picture = &opaque,
                                   .index = channel > 0 && colours > 1 ? (size_t)channel : 0,
                                   .colours = channel < 0 && colours > 1 ? colours : 0};
+    const imaging_channel black = with_true_black(work, from);
     imaging_frame frame = {.size = part.size,
                            .count = (double)imaging_product(part.size),
-                           .surrounded = mask_black && work->units.offset[from.index] == 0 &&
-                                         border_is_black(&from, part)};
+                           .surrounded = mask_black && border_is_black(&black, part)};
     unsigned char *mask = make_mask(gpu, work, &from, part, &frame);
     if (mask)
         load_masked(gpu, &from, mask, part, volume, &frame);

@@ -17,7 +17,8 @@ static texfft_status process(cli_session *session, void *state, cli_job *job)
 {
     TF_TRY(cli_map_with_kernel(session, state, job, convolve_page));
     const double sum = cli_kernel_sum(&((cli_convolving *)state)->kernel);
-    if (job->picture.sample < IO_FLOAT32 && (sum > 1.01 || sum < 0.01))
+    if (job->picture.sample < IO_FLOAT32 && !job->picture.metadata.measured &&
+        (sum > 1.01 || sum < 0.01))
         cli_note("%s: warning: the kernel sums to %.3g, and integer samples clip what falls "
                  "outside 0..1; a float TIFF or .npy keeps it",
                  job->output, sum);
