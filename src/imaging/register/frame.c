@@ -115,7 +115,8 @@ static void flood_plane(flood *fill, size_t top, size_t bottom)
 /* A dark part of the scene is not exactly black in most of its pixels. */
 static bool find_surroundings(imaging *gpu, unsigned char *states, imaging_axes size)
 {
-    flood fill = {gpu, states, .width = (size_t)size.along[IMAGING_X]};
+    flood fill = {gpu, .width = (size_t)size.along[IMAGING_X]};
+    fill.states = states;
     const size_t plane = fill.width * (size_t)size.along[IMAGING_Y];
     for (size_t top = 0; top < imaging_product(size); top += plane)
         flood_plane(&fill, top, top + plane);

@@ -174,14 +174,14 @@ static void iterate(const lucy *run, tile *at)
         bright.name ? part_of(run, at->estimate, FAINT) : (imaging_plane){0};
     const tf_epilogue_data divide = {
         {at->observed.name, bright.name ? bright.name : at->observed.name},
-        {(float)run->noise, RATIO, bright.name != 0}};
+        {(float)run->noise, RATIO, bright.name ? 1.0F : 0}};
     const imaging_plane ratio = imaging_convolve_block(
         gpu, &run->blur, faint.name ? faint : at->estimate, run->transfer, &divide);
     imaging_give(gpu, bright);
     imaging_give(gpu, faint);
     const tf_epilogue_data multiply = {
         {at->estimate.name, run->weighted ? at->coverage.name : at->estimate.name},
-        {run->weighted ? (float)run->slowing : 1, UPDATE, run->weighted}};
+        {run->weighted ? (float)run->slowing : 1, UPDATE, run->weighted ? 1.0F : 0}};
     imaging_replace(gpu, &at->estimate,
                     imaging_convolve_block(gpu, &run->backwards, ratio, run->transfer, &multiply));
     imaging_give(gpu, ratio);

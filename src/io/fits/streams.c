@@ -128,8 +128,7 @@ static bool take_quadrant(hcompress *stream, size_t rows, size_t columns, unsign
 
 /* The header has a signature, the two sides, a scale, a sum, and the planes in each of the three
  * kinds of quadrant. `scratch` has a byte for each number. */
-static bool holds_hcompress(const io_input *packed, size_t count, int bitpix,
-                            unsigned char *scratch)
+static bool holds_hcompress(const io_input *packed, size_t count, int bitpix, void *scratch)
 {
     enum { PLANES_AT = 22, HEADER_BYTES = 25 };
     if (packed->size < HEADER_BYTES)
@@ -139,7 +138,8 @@ static bool holds_hcompress(const io_input *packed, size_t count, int bitpix,
     if (rows < 2 || columns < 2 || tf_multiply(rows, columns) != count)
         return false;
     const unsigned most_planes = bitpix == BYTE_IMG || bitpix == SHORT_IMG ? 32 : 64;
-    hcompress stream = {packed, (uint64_t)8 * HEADER_BYTES, scratch, scratch + count / 2, 0};
+    hcompress stream = {packed, (uint64_t)8 * HEADER_BYTES, scratch,
+                        (unsigned char *)scratch + count / 2, 0};
     for (size_t lower = 0; lower < 2; lower++)
         for (size_t right = 0; right < 2; right++) {
             const unsigned planes = packed->bytes[PLANES_AT + lower + right];
