@@ -62,6 +62,7 @@ typedef struct imaging_findings {
     imaging_point strongest; /* Its frequency. */
     bool halftone;           /* A picture is made of the pattern, so a low-pass was added. */
     size_t screens, bands, lines;
+    bool grain;         /* Specks with no pattern were smoothed. They count as one peak. */
     bool doubtful;      /* What was removed may have been part of the subject. */
     imaging_point kept; /* The frequency of a pattern that was left as the subject, or zero. */
 } imaging_findings;

@@ -4,12 +4,14 @@ from scipy import ndimage
 from skimage import restoration
 
 from harness import Driver, asset, best_blur, blur, psnr, to_bytes, wave
-from patterns import SPOTS, bayer, cosine, dot_gain, halftone, jpeg, overprint, page, ruled
+from patterns import (SPOTS, bayer, cosine, diffused, dot_gain, halftone, jpeg, overprint, page,
+                      ruled, thresholded)
 from test_convolve import GAUSSIAN, STREAK
 from test_register import Masked, crop
 from test_stripes import offsets, sky
 
 CAMERA, CAT = asset('camera'), asset('chelsea')
+SEED = 101  # No threshold of descreening was set on the pictures that this gives.
 
 
 def stripes(gpu):
@@ -88,7 +90,7 @@ def random_grid(truth, random):
 
 
 def pages(gpu):
-    random, gains, texts = np.random.default_rng(11), [], []
+    random, gains, texts = np.random.default_rng(SEED + 1), [], []
     for truth in crops(random, 20):
         top, left = random.integers(0, (300, 240))
         scan, clean, written = page((600, 600), [(top, left, truth, random_print(truth, random))],
@@ -102,18 +104,34 @@ def pages(gpu):
           f'{np.sum(np.array(texts) < 40)} under 40 dB, {texts.count(99)} untouched')
 
 
+def report(name, gains, wanted):
+    print(f'{len(gains)} random {name}: median gain {np.median(gains):.1f} dB,',
+          f'least {min(gains):.1f} dB, {np.sum(np.array(gains) < wanted)} under {wanted} dB')
+
+
 def sweeps(gpu):
     for name, count, wanted, degrade in (
             ('halftones', 60, 1, random_print), ('waves', 30, 15, random_waves),
             ('dithers', 20, 0, random_dither), ('bands', 20, 10, random_bands),
             ('grids', 20, 10, random_grid),
             ('clipped waves', 20, 15, lambda *both: to_bytes(random_waves(*both)) / 255)):
-        random, gains = np.random.default_rng(7), []
+        random, gains = np.random.default_rng(SEED), []
         for truth in crops(random, count):
             degraded = degrade(truth, random)
             gains.append(psnr(gpu.descreen(degraded), truth) - best_blur(degraded, truth))
-        print(f'{count} random {name}: median gain {np.median(gains):.1f} dB,',
-              f'least {min(gains):.1f} dB, {np.sum(np.array(gains) < wanted)} under {wanted} dB')
+        report(name, gains, wanted)
+
+
+def grain(gpu):
+    def scanned(truth):
+        return thresholded(truth, random.uniform(1.6, 3), random.uniform(0, 90),
+                           random.uniform(0.4, 0.8))
+    for name, degrade in ('scans in two levels', scanned), ('diffused', lambda t: (diffused(t), t)):
+        random, gains = np.random.default_rng(SEED), []
+        for picture in crops(random, 20):
+            degraded, truth = degrade(np.atleast_3d(picture).mean(2))
+            gains.append(psnr(gpu.descreen(degraded), truth) - best_blur(degraded, truth))
+        report(name, gains, 0)
 
 
 def distorted_tones(gpu):
@@ -155,6 +173,7 @@ def registration(gpu):
 
 if __name__ == '__main__':
     driver = Driver()
-    for part in stripes, descreening, sweeps, pages, distorted_tones, deconvolution, registration:
+    for part in (stripes, descreening, sweeps, pages, grain, distorted_tones, deconvolution,
+                 registration):
         part(driver)
     driver.close()

@@ -33,6 +33,7 @@ each_wrapper = ['test_filter.Pixels', 'test_filter.Gains.test_mask_picture',
   'test_volumes.Deconvolve.test_lucy_is_the_circular_loop',
   'test_measured.Lucy.test_missing_samples_carry_no_weight',
   'test_pages.Screens.test_two_screens_that_touch',
+  'test_pages.Grain.test_error_diffusion_and_the_next_page',
   'test_pages.Waves.test_a_photograph_of_a_screen_and_the_next',
   'test_spectrum.Spectrum.test_each_part_is_centred_as_numpy']
 foreach case : [

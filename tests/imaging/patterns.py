@@ -134,3 +134,17 @@ def radiograph(shape):
         scene += 0.25 * np.sqrt(np.maximum(1 - ((x - middle) / width) ** 2, 0))
     random = np.random.default_rng(1)
     return blur(scene + 0.3 * blur(random.normal(size=shape), 8), 1) + random.normal(0, 0.01, shape)
+
+
+def diffused(truth):
+    """Floyd and Steinberg's error diffusion of a grey picture."""
+    return np.asarray(Image.fromarray(to_bytes(truth)).convert('1')) * 1.0
+
+
+def thresholded(truth, period, angle, softness=0.5, noise=0.1):
+    """A grey print scanned in pure black and white, and the tones that such a scan stands for."""
+    def scan(tones):
+        return (halftone(tones, period, [angle], softness, noise, fine=5) > 0.5) * 1.0
+    ramp = np.linspace(0, 1, 256)
+    curve = blur(scan(np.tile(ramp, (256, 1))).mean(0), 3)
+    return scan(truth), np.interp(truth, ramp, curve)

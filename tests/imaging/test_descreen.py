@@ -8,7 +8,7 @@ import skimage.data
 from scipy import ndimage
 
 from harness import Case, Refused, asset, best_blur, psnr, read, to_bytes, wave
-from patterns import halftone, overprint, scenery
+from patterns import halftone, jpeg, overprint, scenery
 
 SHAPE = (256, 256)
 CAMERA = asset('camera').reshape(256, 2, 256, 2).mean((1, 3))
@@ -89,6 +89,20 @@ class Patterns(Case):
                                        (CAT, 9.3, dict(softness=1, noise=0.04))):
             with self.subTest(**options):
                 self.check(halftone(truth, period, [20], **options), truth, 1)
+                self.assertTrue(self.gpu.answer['halftone'])
+
+    def test_screens_that_resemble_other_patterns(self):
+        fur, astronaut = asset('chelsea').mean(2)[:, 50:410], asset('astronaut')
+        suit, face = astronaut[139:439, 3:363].mean(2), astronaut[91:391, 130:490]
+        noise = np.random.default_rng(5).normal(0, 0.035, suit.shape)
+        for name, truth, scan in (
+                ('a mesh', fur, halftone(fur, 9.81, [102.2], spot='square')),
+                ('a clipped wave', fur, halftone(fur, 5.4925, [88.626], 0.435, 0, spot='line')),
+                ('thin lines', suit,
+                 jpeg(halftone(suit, 4.5, [95.85], 0.29, 0, spot='elliptical') + noise, 80)),
+                ('its harmonic', face, jpeg(overprint(face, 9.2, 33.55, 0.88, spot='square'), 85))):
+            with self.subTest(name):
+                self.check(scan, truth, 1)
                 self.assertTrue(self.gpu.answer['halftone'])
 
     def test_a_halftone_among_text(self):

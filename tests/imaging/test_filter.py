@@ -134,6 +134,15 @@ class Gains(Case):
         result = self.gpu.filter(pixels, {'smoothing': {'level': 0.1, 'spacing': 2}})
         self.assertClose(result[:, :-4], wanted[:, :-4], 0.005)
 
+    def test_steered_smoothing_keeps_fine_lines_and_evens_them(self):
+        for fx, fy in (0.1, 0), (0, 0.1), (0.08, -0.06):
+            lines = 0.5 + wave((64, 64), fx, fy, 0.1)
+            ragged = lines + np.random.default_rng(1).normal(0, 0.03, lines.shape)
+            plain, steered = (
+                self.gpu.filter(ragged, {'version': 2, 'smoothing': {'level': 0.04, 'steered': on}})
+                for on in (False, True))
+            self.assertGreater(psnr(steered, lines), psnr(plain, lines) + 1)
+
     def test_smoothing_shares_edges_between_colours(self):
         grey = np.full(SHAPE, 0.2) + wave(SHAPE, 0.125, 0, 0.02, 0)
         grey[10:] += 0.6

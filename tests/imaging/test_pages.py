@@ -5,8 +5,8 @@ import unittest
 import numpy as np
 
 from harness import Case, Driver, asset, best_blur, blur, psnr, to_bytes, wave
-from patterns import (bayer, cosine, halftone, jpeg, overprint, page, radiograph, ruled, scenery,
-                      text)
+from patterns import (bayer, cosine, diffused, halftone, jpeg, overprint, page, radiograph, ruled,
+                      scenery, text, thresholded)
 
 SHAPE = (256, 256)
 Y, X = np.indices(SHAPE)
@@ -145,6 +145,54 @@ class Dither(PageCase):
 
     def test_beside_text(self):
         self.descreen_page((320, 320), [(24, 104, MAN, bayer(MAN))], gain=0)
+
+    def test_lone_dots_in_a_shadow_go(self):
+        truth = np.where(X < 128, CAMERA, 0.02)
+        self.assertClose(self.gpu.descreen(bayer(truth))[:, 160:], 0.02, 0.1)
+
+
+class Grain(PageCase):
+    """Pages in pure black and white."""
+
+    @staticmethod
+    def two_levels(pictures, size=24):
+        scan, truth, written = page((320, 320), pictures, 12, size)
+        truth[written] = truth[written] > 0.5
+        truth[truth == 0.95] = 1
+        return (scan > 0.5) * 1.0, truth, written
+
+    def test_a_screen_about_as_fine_as_the_pixels(self):
+        for truth, period, softness, waves in (0.25 + 0.5 * MAN, 1.7, 0.8, 0), (MAN, 2.3, 0.5, 2):
+            with self.subTest(period=period):
+                pictures = [(24, 104, *thresholded(truth, period, 45, softness)[::-1])]
+                made = self.two_levels(pictures)
+                self.check(self.gpu.descreen(made[0]), pictures, *made, gain=0.5)
+                screen, = self.recipe()['screens']
+                self.assertEqual((len(screen['waves']), screen['grain']), (waves, 0.5))
+
+    def test_error_diffusion_and_the_next_page(self):
+        pictures = [(24, 104, MAN, diffused(MAN))]
+        made = self.two_levels(pictures)
+        self.check(self.gpu.descreen(made[0]), pictures, *made)
+        self.assertRegex(self.gpu.answer['message'], 'removed the grain.*0.5 keeps it')
+        recipe = self.recipe()
+        self.assertClose(self.gpu.descreen(made[0], 0.5), made[0], 0)
+        pictures = [(150, 16, CAMERA[96:, 76:], diffused(CAMERA[96:, 76:]))]
+        made = self.two_levels(pictures, 18)
+        self.check(self.gpu.filter(made[0], recipe), pictures, *made)
+
+    def test_type_and_dust_are_no_grain(self):
+        random = np.random.default_rng(1)
+        for name, pixels in (('dusty', (text(SHAPE, 24) > 0.5) ^ (random.random(SHAPE) < 3e-4)),
+                             ('tiny', text(SHAPE, 10) > 0.6),
+                             ('dirty', text(SHAPE, 12) + random.normal(0, 0.08, SHAPE) > 0.6)):
+            with self.subTest(name):
+                self.assertClose(self.gpu.descreen(pixels * 1.0), pixels, 0)
+
+    def test_stars_are_no_grain(self):
+        random = np.random.default_rng(1)
+        sky = to_bytes((random.random(SHAPE) < 0.05) * random.uniform(0.6, 1, SHAPE))
+        self.assertClose(self.gpu.descreen(sky, dtype='uint8'), sky, 0)
 
 
 class Waves(PageCase):

@@ -51,7 +51,7 @@ static void test_writing_keeps_every_bit(void **state)
     assert_ok(imaging_recipe_add_notch(
         &recipe, (imaging_notch){1.0 / 3, -0.1 - 0.2, 1e-7, .steady = false}));
     assert_ok(imaging_recipe_add_stroke(&recipe, M_PI / 100, false, (imaging_point){0.5, -0.5}));
-    recipe.smoothing = (imaging_smoothing){0.1 / 3, 4};
+    recipe.smoothing = (imaging_smoothing){0.1 / 3, .spacing = 4};
     recipe.stripes[IMAGING_HORIZONTAL].remove = false;
     recipe.stripes[IMAGING_VERTICAL].keep = 0;
     recipe.destripe[IMAGING_VERTICAL] = true;
@@ -105,6 +105,8 @@ static void test_mistakes_are_named(void **state)
         {"{'version': 2, 'destripe': true}", "none, horizontal, vertical or both"},
         {"{'version': 1, 'screens': []}", "needs \"version\": 2"},
         {"{'version': 2, 'screens': [{'waves': []}]}", "screens[0]: \"waves\" must be a list"},
+        {"{'version': 2, 'screens': [{'waves': [], 'grain': -1}]}", "grain is -1"},
+        {"{'version': 1, 'smoothing': {'level': 1, 'steered': true}}", "needs \"version\": 2"},
         {"{'version': 2, 'screens': [{'waves': [[0, 0]]}]}", "period may be at most"},
         {"{'version': 2, 'passes': [{'kind': 'lowpass', 'cutoff': 1, 'screen': 1}]}", "0 screens"},
         {"{'version': 2, 'bands': [{'fx': 0.1, 'fy': 0, 'spread': 0.1}]}", "below its frequency"},
@@ -169,17 +171,19 @@ static void test_screens_keep_their_own_filters(void **state)
     imaging_recipe page, recipe, part;
     char *text;
     assert_ok(parse(
-        &page,
-        "{\"version\": 2, \"despeckle\": true,"
-        "\"lines\": [{\"fx\": 0.05, \"fy\": 0, \"width\": 1.5}],"
-        "\"bands\": [{\"fx\": 0, \"fy\": 0.1, \"spread\": 0.02, \"proportional\": true}],"
-        "\"screens\": [{\"waves\": [[0.2, 0.2], [0.2, -0.2]], \"smoothing\": {\"level\": 0.1}}],"
-        "\"passes\": [{\"kind\": \"lowpass\", \"cutoff\": 0.3, \"screen\": 1}],"
-        "\"notches\": [{\"fx\": 0.2, \"fy\": 0.2, \"radius\": 0.02, \"screen\": 1},"
-        "{\"fx\": 0.1, \"fy\": 0, \"radius\": 0.01}]}"));
+        &page, "{\"version\": 2, \"despeckle\": true,"
+               "\"lines\": [{\"fx\": 0.05, \"fy\": 0, \"width\": 1.5}],"
+               "\"bands\": [{\"fx\": 0, \"fy\": 0.1, \"spread\": 0.02, \"proportional\": true}],"
+               "\"screens\": [{\"waves\": [[0.2, 0.2], [0.2, -0.2]], \"grain\": 0.5,"
+               "\"smoothing\": {\"level\": 0.1, \"steered\": true}}],"
+               "\"passes\": [{\"kind\": \"lowpass\", \"cutoff\": 0.3, \"screen\": 1}],"
+               "\"notches\": [{\"fx\": 0.2, \"fy\": 0.2, \"radius\": 0.02, \"screen\": 1},"
+               "{\"fx\": 0.1, \"fy\": 0, \"radius\": 0.01}]}"));
     assert_ok(imaging_recipe_format(&page, &text));
     assert_ok(parse(&recipe, text));
     assert_true(imaging_recipe_equal(&recipe, &page));
+    assert_true(recipe.patterns.screens[0].grain == 0.5 &&
+                recipe.patterns.screens[0].smoothing.steered);
     recipe.notches[1].radius = 0.03;
     assert_true(imaging_recipe_same_patterns(&recipe, &page));
     recipe.notches[0].radius = 0.03;

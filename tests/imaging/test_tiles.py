@@ -151,7 +151,7 @@ class LocalSteps(Tiled):
         pixels = np.dstack([SCENE[:270, :300], SCENE[200:470, :300], SCENE[:270, 200:500]])
         pixels[RANDOM.random(pixels.shape) < 0.01] = 1
         self.compare(1e-5, 'filter', pixels, recipe=recipe(
-            despeckle=True, smoothing=dict(level=0.05, spacing=2),
+            version=2, despeckle=True, smoothing=dict(level=0.05, spacing=2, steered=True),
             passes=[dict(kind='lowpass', cutoff=0.3)]))
 
     def test_steady_waves_are_fitted_in_each_tile(self):

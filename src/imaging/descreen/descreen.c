@@ -3,6 +3,7 @@
 #include "imaging/descreen/descreen.h"
 
 #include "imaging/descreen/drift.h"
+#include "imaging/descreen/grain.h"
 #include "imaging/descreen/page.h"
 #include "imaging/descreen/peaks.h"
 #include "imaging/descreen/subject.h"
@@ -65,6 +66,8 @@ static void descreen(imaging *gpu, const imaging_picture *picture, double streng
         imaging_find_screens(gpu, picture, &sheet, strength, &whole, recipe, &found);
     imaging_give_texture(gpu, &sheet.texture);
     free(middle.data);
+    if (!whole.settled && (found.screens > 0 || !whole.findings.halftone) && imaging_ok(gpu))
+        imaging_find_grain(gpu, picture, strength, recipe, &found);
     if (found.screens > 0) {
         imaging_recipe_free(&whole.recipe);
     } else {

@@ -60,8 +60,8 @@ void imaging_find_dither(imaging *gpu, const imaging_picture *picture,
     imaging_recipe *recipe = &pattern->recipe;
     imaging_note(
         gpu, imaging_recipe_add_pass(recipe, (imaging_pass){.cutoff = round(cutoff * 1e4) / 1e4}));
-    recipe->smoothing =
-        (imaging_smoothing){fmin(0.115 * sqrt(step) * range * strength, 1e9), pixel};
+    recipe->smoothing = (imaging_smoothing){fmin(0.115 * sqrt(step) * range * strength, 1e9), pixel,
+                                            .steered = true};
     for (size_t i = 0; i < TF_COUNT(lattice); i++) {
         /* Unless it is enlarged, the chessboard's two waves are one. */
         if (pixel == 1 && i == CHESSBOARD + 1)
@@ -74,6 +74,8 @@ void imaging_find_dither(imaging *gpu, const imaging_picture *picture,
         if (i < MARKING)
             pattern->screen.waves[pattern->screen.wave_count++] = at;
     }
+    /* The few dots of the darkest and lightest tones have no lattice to speak of. */
+    pattern->screen.grain = pixel == 1 ? fmin(round(50 * step) / 100 * range, 1e9) : 0;
     pattern->findings.halftone = true;
     pattern->findings.peaks = recipe->notch_count;
     pattern->findings.strongest = wave_at(CHESSBOARD, pixel);

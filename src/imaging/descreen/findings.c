@@ -6,11 +6,12 @@
 
 static void name_pattern(const imaging_findings *found, char *text, size_t size)
 {
-    const char *plural = found->peaks == 1 ? "" : "s";
-    if (found->screens > 1)
-        snprintf(text, size, "%zu halftone screens with %zu peaks", found->screens, found->peaks);
+    const size_t peaks = found->peaks - found->grain, screens = found->screens - found->grain;
+    const char *plural = peaks == 1 ? "" : "s", *grain = found->grain ? "grain, and " : "";
+    if (screens > 1)
+        snprintf(text, size, "%s%zu halftone screens with %zu peaks", grain, screens, peaks);
     else if (found->halftone)
-        snprintf(text, size, "a halftone screen with %zu peak%s", found->peaks, plural);
+        snprintf(text, size, "%sa halftone screen with %zu peak%s", grain, peaks, plural);
     else if (found->lines > 0)
         snprintf(text, size, "%s", found->lines > 1 ? "a grid of thin lines" : "thin lines");
     else if (found->bands == found->peaks)
@@ -30,7 +31,10 @@ void imaging_findings_text(const imaging_findings *findings, const char *strengt
     if (findings->doubtful)
         snprintf(doubt, sizeof doubt, "; if it is part of the subject, %s%g keeps it", strength,
                  IMAGING_CAUTIOUS);
-    if (findings->peaks > 0)
+    if (findings->grain && findings->screens == 1)
+        snprintf(text, IMAGING_FINDINGS_TEXT, "removed the grain of a picture in two levels%s",
+                 doubt);
+    else if (findings->peaks > 0)
         snprintf(text, IMAGING_FINDINGS_TEXT,
                  "removed %s; the strongest is at %.4f,%.4f (%.2fpx)%s", name, at.fx, at.fy,
                  1 / frequency, doubt);

@@ -2,6 +2,7 @@
  * be convincing, so the comb proposes the lines and the picture itself confirms them. */
 #include "imaging/descreen/grid.h"
 
+#include "imaging/descreen/screen.h"
 #include "imaging/descreen/subject.h"
 
 #include <stdlib.h>
@@ -225,6 +226,19 @@ static size_t find_lines(imaging *gpu, const imaging_picture *picture, const com
     return count;
 }
 
+/* Thin lines have teeth of about one height. Every second or third crest of a screen makes a comb
+ * too, with only one tall tooth among the first three. */
+static bool is_made_by_screen(const imaging_amplitudes *spectrum, const imaging_peaks *peaks,
+                              imaging_point f)
+{
+    if (imaging_screen_frequency(peaks) == 0)
+        return false;
+    int tall = 0;
+    for (int tooth = 1; tooth <= 3; tooth++)
+        tall += imaging_height_at(spectrum, scaled(f, tooth)) > 0.15 * peaks->peak[0].amplitude;
+    return tall < 2;
+}
+
 void imaging_find_grid(imaging *gpu, const imaging_picture *picture,
                        const imaging_amplitudes *spectrum, const imaging_peaks *peaks,
                        double strength, imaging_pattern *pattern)
@@ -237,7 +251,8 @@ void imaging_find_grid(imaging *gpu, const imaging_picture *picture,
                    0.015 * imaging_brightness(spectrum) / strength, &grey, found->lines);
     const imaging_point first = {found->lines[0].fx, found->lines[0].fy};
     /* One set of close lines is a scanner's, and a few steady waves describe it better. */
-    pattern->settled = count > 1 || (count == 1 && hypot(first.fx, first.fy) < IMAGING_SLOW);
+    pattern->settled = (count > 1 || (count == 1 && hypot(first.fx, first.fy) < IMAGING_SLOW)) &&
+                       !is_made_by_screen(spectrum, peaks, first);
     if (pattern->settled) {
         const bool subject =
             strength < IMAGING_FORCEFUL && imaging_is_bare(imaging_look_beneath(gpu, grey, 3));

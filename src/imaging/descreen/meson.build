@@ -5,6 +5,7 @@ imaging_sources += files(
   'dither.c',
   'drift.c',
   'findings.c',
+  'grain.c',
   'grid.c',
   'page.c',
   'pattern.c',
@@ -13,6 +14,7 @@ imaging_sources += files(
   'scenery.c',
   'screen.c',
   'subject.c',
+  'trace.c',
 )
 foreach shader : [
   'block_window.glsl',

@@ -3,12 +3,13 @@
 #include "imaging/descreen/page.h"
 
 #include "imaging/descreen/blocks.h"
+#include "imaging/descreen/trace.h"
 #include "imaging/patterns/screens.h"
 #include "math/integer.h"
 
 #include <stdlib.h>
 
-enum { MOST_PROPOSALS = 48, MOST_EXAMINED = 10, LARGEST_SHEET = 2048 };
+enum { MOST_PROPOSALS = 48, MOST_EXAMINED = 10 };
 
 typedef struct proposal {
     imaging_screen screen; /* Two waves for dots, and one for lines. */
@@ -142,46 +143,16 @@ static void survey(page *work)
 
 /* ---- Tracing --------------------------------------------------------------------------------- */
 
-/* Where a screen lies in a region of the page. */
-typedef struct trace {
-    imaging_region region;
-    imaging_raster grey, cover; /* The cover has a value for each cell. */
-    int cell;
-    double part; /* The mean cover. */
-} trace;
-
-static trace trace_screen(const page *work, const imaging_screen *screen, imaging_region region)
-{
-    imaging *gpu = work->gpu;
-    trace found = {region, imaging_cut_grey(gpu, work->picture, region),
-                   .cell = imaging_screen_cell(screen)};
-    const imaging_picture grey = imaging_raster_picture(found.grey);
-    const imaging_texture texture = imaging_upload(gpu, &grey);
-    const imaging_plane cover = imaging_screen_cover(gpu, &texture, screen);
-    found.cover = (imaging_raster){cover.size, imaging_read(gpu, cover)};
-    for (size_t i = 0; found.cover.values && i < imaging_area(cover.size); i++)
-        found.part += found.cover.values[i] / (double)imaging_area(cover.size);
-    imaging_give(gpu, cover);
-    imaging_give_texture(gpu, &texture);
-    return found;
-}
-
-static void free_trace(trace found)
-{
-    free(found.grey.values);
-    free(found.cover.values);
-}
-
 enum { GRID = 61, PLACES = GRID * GRID };
 
 /* The tones at those of a grid of places that the screen does not cover. Returns their number. */
-static size_t tones_outside(const trace *found, float tones[PLACES])
+static size_t tones_outside(const imaging_trace *found, float tones[PLACES])
 {
     size_t count = 0;
     for (int i = 0; found->cover.values && i < PLACES; i++) {
         const int x = i % GRID * found->grey.size.width / GRID;
         const int y = i / GRID * found->grey.size.height / GRID;
-        if (*imaging_raster_at(found->cover, x / found->cell, y / found->cell) == 0)
+        if (imaging_cover_at(found, x, y) == 0)
             tones[count++] = *imaging_raster_at(found->grey, x, y);
     }
     return count;
@@ -189,7 +160,7 @@ static size_t tones_outside(const trace *found, float tones[PLACES])
 
 /* Whether most of what lies round the screen has one tone, and the lightest. Solid ink is left out,
  * since a picture's shadows show no screen. */
-static bool is_on_paper(const trace *found)
+static bool is_on_paper(const imaging_trace *found)
 {
     float tones[PLACES];
     const size_t count = tones_outside(found, tones);
@@ -213,7 +184,7 @@ static bool is_near(size_t start, int length, size_t place, double near)
 /* The piece with the most cover that comes within `near` of a proposal's place, where a gap counts
  * against it. Its sides come from a short list, so that plans serve again. Its size is zero if none
  * is worth examining. The cover is overwritten. */
-static imaging_region best_piece(const trace *found, const proposal *made, double near)
+static imaging_region best_piece(const imaging_trace *found, const proposal *made, double near)
 {
     static const int sides[] = {64, 96, 128, 192, 256, 384, 512, 768, 1024};
     const imaging_raster sums = found->cover;
@@ -261,10 +232,11 @@ static bool is_known(const page *work, const proposal *made, const imaging_patte
          screen < known->screens + known->screen_count; screen++) {
         if (has_waves(screen, &made->screen, 0.015 / imaging_screen_period(screen)))
             return true;
-        const trace old = trace_screen(work, screen, block);
-        const trace own = trace_screen(work, &made->screen, block);
-        free_trace(old);
-        free_trace(own);
+        const imaging_trace old = imaging_trace_screen(work->gpu, work->picture, screen, block);
+        const imaging_trace own =
+            imaging_trace_screen(work->gpu, work->picture, &made->screen, block);
+        imaging_trace_free(old);
+        imaging_trace_free(own);
         /* But a screen that is much like a known one still needs notches of its own. */
         const bool sibling = made->weight > 0.1 * work->proposals[0].weight &&
                              has_waves(screen, &made->screen, 0.15 / imaging_screen_period(screen));
@@ -294,9 +266,10 @@ static bool examine(const page *work, const proposal *made, imaging_recipe *reci
                     imaging_findings *findings)
 {
     const imaging_picture *picture = work->picture;
-    const size_t side = imaging_workable_side(work->gpu, picture, LARGEST_SHEET);
-    const trace found =
-        trace_screen(work, &made->screen, imaging_region_round(picture, made->x, made->y, side, 1));
+    const size_t side = imaging_workable_side(work->gpu, picture, IMAGING_LARGEST_TRACE);
+    const imaging_trace found =
+        imaging_trace_screen(work->gpu, work->picture, &made->screen,
+                             imaging_region_round(picture, made->x, made->y, side, 1));
     const double period = imaging_screen_period(&made->screen);
     const bool paper = found.part < 0.9 && is_on_paper(&found);
     /* The rest may be the picture's shadows, and the larger the piece, the better its recipe. */
@@ -321,7 +294,7 @@ static bool examine(const page *work, const proposal *made, imaging_recipe *reci
             free(piece.data);
         }
     }
-    free_trace(found);
+    imaging_trace_free(found);
     return fills;
 }
 
@@ -329,8 +302,9 @@ static bool examine(const page *work, const proposal *made, imaging_recipe *reci
  * faint beside the picture's own detail to be traced. */
 static bool is_traceable(const page *work, const imaging_screen *screen)
 {
-    const size_t side = imaging_workable_side(work->gpu, work->picture, LARGEST_SHEET);
-    const trace found = trace_screen(work, screen, imaging_middle(work->picture, side, 1));
+    const size_t side = imaging_workable_side(work->gpu, work->picture, IMAGING_LARGEST_TRACE);
+    const imaging_trace found = imaging_trace_screen(work->gpu, work->picture, screen,
+                                                     imaging_middle(work->picture, side, 1));
     float tones[PLACES];
     const size_t count = tones_outside(&found, tones);
     const double lightest = count > 0 ? imaging_quantile(tones, count, 0.98) : 0;
@@ -338,7 +312,7 @@ static bool is_traceable(const page *work, const imaging_screen *screen)
     for (size_t i = 0; i < count; i++)
         middling += tones[i] > 0.25 * lightest && tones[i] < 0.8 * lightest;
     const bool paper = is_on_paper(&found);
-    free_trace(found);
+    imaging_trace_free(found);
     return (paper && found.part > 0) ||
            (found.part > 0.1 && (middling < PLACES / 20 || 3 * middling < count));
 }

@@ -41,9 +41,9 @@ static texfft_status part_from_screen(imaging_recipe *recipe, const imaging_ampl
                                       double screen, double strength)
 {
     const imaging_parting parting = imaging_screen_cutoff(spectrum, screen, 1.55 / sqrt(strength));
-    recipe->smoothing =
-        (imaging_smoothing){fmin(tidy(1.55 * strength * parting.residue, 1e6), 1e9),
-                            (int)fmin(fmax(round(0.12 / screen), 1), IMAGING_MAX_SPACING)};
+    recipe->smoothing = (imaging_smoothing){
+        fmin(tidy(1.55 * strength * parting.residue, 1e6), 1e9),
+        (int)fmin(fmax(round(0.12 / screen), 1), IMAGING_MAX_SPACING), .steered = !recipe->unclip};
     return add_lowpass(recipe, parting.cutoff);
 }
 
@@ -74,7 +74,7 @@ static imaging_amplitudes unclipped_spectrum(imaging *gpu, const imaging_texture
 
 /* Clipping makes skirts, and combinations of the first `waves` peaks. So do a screen's dots, but
  * theirs outlast unclipping. */
-static bool clipping_explains(const imaging_peaks *peaks, size_t waves,
+static bool clipping_explains(const imaging_peaks *peaks, size_t waves, bool screen,
                               const imaging_amplitudes *rest, bool speckled)
 {
     for (size_t i = 0; i < waves; i++)
@@ -86,13 +86,14 @@ static bool clipping_explains(const imaging_peaks *peaks, size_t waves,
             before += pow(peak->amplitude, 2);
             after += pow(imaging_height_at(rest, peak->at), 2);
         }
-    return imaging_screen_frequency(peaks) == 0 || (!speckled && after <= 0.1 * before);
+    return !screen || (!speckled && after <= 0.1 * before);
 }
 
 /* Tries the strongest peaks as plain waves that were clipped. If they are, it keeps them in the
- * recipe, and replaces the peaks by what then remains. */
+ * recipe, and replaces the peaks by what then remains. They may look like a `screen`. */
 static void try_unclipping(imaging *gpu, const imaging_texture *source, double strength,
-                           double clipped, imaging_peaks *peaks, imaging_recipe *recipe)
+                           double clipped, bool screen, imaging_peaks *peaks,
+                           imaging_recipe *recipe)
 {
     const imaging_peak strongest = peaks->peak[0];
     const double frequency = imaging_peak_frequency(&strongest);
@@ -115,7 +116,7 @@ static void try_unclipping(imaging *gpu, const imaging_texture *source, double s
     }
     bool speckled = false;
     imaging_amplitudes rest = unclipped_spectrum(gpu, source, &waves, &speckled);
-    recipe->unclip = imaging_ok(gpu) && clipping_explains(peaks, strong, &rest, speckled);
+    recipe->unclip = imaging_ok(gpu) && clipping_explains(peaks, strong, screen, &rest, speckled);
     if (recipe->unclip && clipped > heavy_clipping) {
         for (int i = 0; i < REFINEMENTS; i++)
             imaging_refine_clipped_waves(gpu, source, clipped, &waves);
@@ -272,7 +273,11 @@ static verdict judge(const inquiry *work, bool screen)
     for (size_t i = 1; i < work->peaks->count && first[i].amplitude > 0.4 * first->amplitude; i++)
         lowest = fmin(lowest, imaging_peak_frequency(&first[i]));
     imaging_ground ground = imaging_look_beneath(work->gpu, grey, 1 / lowest);
-    const bool hides = imaging_hides_scene(grey, first->at);
+    const imaging_screen lattice =
+        imaging_screen_waves(work->peaks, imaging_screen_frequency(work->peaks));
+    const bool hides = imaging_hides_scene(grey, first->at) &&
+                       !(lattice.wave_count > 1 &&
+                         imaging_has_solid_dots(grey, lattice.waves[0], lattice.waves[1]));
     free(grey.values);
     /* A detector's pattern is faint beside the tone, or has none beneath it. */
     if (!(ground.depth > 0.03 * ground.tone && ground.depth < 2 * ground.tone) && !hides)
@@ -332,7 +337,8 @@ static void examine_whole(const inquiry *work, imaging_pattern *pattern)
     }
     pattern->findings.strongest = peaks->peak[0].at;
     pattern->steady = imaging_is_steady(&peaks->peak[0]);
-    try_unclipping(gpu, &work->source, work->strength, clipped, peaks, &pattern->recipe);
+    try_unclipping(gpu, &work->source, work->strength, clipped, screen_frequency(work) > 0, peaks,
+                   &pattern->recipe);
     pattern->findings.doubtful &= !pattern->recipe.unclip;
     conclude(work, pattern->recipe.unclip ? 0 : screen_frequency(work), true, pattern);
 }

@@ -93,6 +93,31 @@ static bool form_a_screen(const imaging_peaks *peaks, const imaging_peak *a, con
            (modulated || has_cross_term(peaks, a, b));
 }
 
+static const imaging_peak *peak_near(const imaging_peaks *peaks, imaging_point at, double amplitude)
+{
+    for (const imaging_peak *peak = peaks->peak;
+         peak < peaks->peak + peaks->count && peak->amplitude > amplitude; peak++)
+        if (imaging_separation(peak->at, at) < 1.5 * peaks->bin)
+            return peak;
+    return NULL;
+}
+
+/* The frequency of the screen that two peaks belong to. Among the many inks of a coarse one, its
+ * harmonics may stand out more clearly than its own, stronger waves. */
+static double fundamental(const imaging_peaks *peaks, const imaging_peak *a, const imaging_peak *b)
+{
+    const imaging_point u = {a->at.fx / 2, a->at.fy / 2}, v = {b->at.fx / 2, b->at.fy / 2};
+    const imaging_point below[][2] = {{u, v},
+                                      {{u.fx + v.fx, u.fy + v.fy}, {u.fx - v.fx, u.fy - v.fy}}};
+    for (size_t i = 0; i < TF_COUNT(below); i++) {
+        const imaging_peak *first = peak_near(peaks, below[i][0], a->amplitude);
+        const imaging_peak *second = peak_near(peaks, below[i][1], b->amplitude);
+        if (first && second)
+            return (imaging_peak_frequency(first) + imaging_peak_frequency(second)) / 2;
+    }
+    return (imaging_peak_frequency(a) + imaging_peak_frequency(b)) / 2;
+}
+
 double imaging_screen_frequency(const imaging_peaks *peaks)
 {
     const imaging_peak *leading[LEADING];
@@ -103,8 +128,7 @@ double imaging_screen_frequency(const imaging_peaks *peaks)
     for (size_t i = 0; i < count && leading[i]->amplitude > 0.4 * leading[0]->amplitude; i++)
         for (size_t j = i + 1; j < count; j++)
             if (form_a_screen(peaks, leading[i], leading[j]))
-                return (imaging_peak_frequency(leading[i]) + imaging_peak_frequency(leading[j])) /
-                       2;
+                return fundamental(peaks, leading[i], leading[j]);
     return 0;
 }
 
@@ -121,7 +145,7 @@ double imaging_line_screen_frequency(const imaging_amplitudes *spectrum, const i
 static bool is_ink(const imaging_peak *peak, const imaging_peak *first, double screen)
 {
     /* Yellow is often screened a little finer than the other inks. */
-    return fabs(imaging_peak_frequency(peak) / screen - 1) < 0.1 &&
+    return fabs(imaging_peak_frequency(peak) - screen) < 0.1 * screen &&
            (!first || (peak->amplitude > 0.1 * first->amplitude && peak->prominence > 40));
 }
 

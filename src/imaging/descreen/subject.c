@@ -132,25 +132,61 @@ bool imaging_is_bare(imaging_ground ground)
 
 /* ---- Bars ------------------------------------------------------------------------------------ */
 
-bool imaging_hides_scene(imaging_raster grey, imaging_point wave)
+enum { PHASES = 16, CELL_SIDE = 6, MOST_BINS = CELL_SIDE * CELL_SIDE };
+
+/* The pixels at each phase of a pattern. */
+typedef struct folded {
+    double count[MOST_BINS], mean[MOST_BINS], deviation[MOST_BINS];
+    double most; /* The largest deviation. */
+} folded;
+
+static int phase_of(imaging_point wave, int x, int y, int phases)
 {
-    enum { PHASES = 16 };
-    double count[PHASES] = {0}, sum[PHASES] = {0}, squares[PHASES] = {0}, deviation[PHASES];
+    const double turns = wave.fx * x + wave.fy * y;
+    return (int)((turns - floor(turns)) * phases) % phases;
+}
+
+/* With `columns` phases of the first wave, by `rows` of the second. */
+static folded fold(imaging_raster grey, imaging_point first, int columns, imaging_point second,
+                   int rows)
+{
+    folded bins = {0};
     for (int y = 0; grey.values && y < grey.size.height; y++)
         for (int x = 0; x < grey.size.width; x++) {
-            const double turns = wave.fx * x + wave.fy * y, value = *imaging_raster_at(grey, x, y);
-            const int phase = (int)((turns - floor(turns)) * PHASES) % PHASES;
-            count[phase]++;
-            sum[phase] += value;
-            squares[phase] += value * value;
+            const double value = *imaging_raster_at(grey, x, y);
+            const int bin = phase_of(second, x, y, rows) * columns + phase_of(first, x, y, columns);
+            bins.count[bin]++;
+            bins.mean[bin] += value;
+            bins.deviation[bin] += value * value;
         }
-    double most = 0, pixels = 0, hidden = 0, open = 0;
-    for (int i = 0; i < PHASES; i++) {
-        const double n = fmax(count[i], 1);
-        deviation[i] = sqrt(fmax(squares[i] / n - pow(sum[i] / n, 2), 0));
-        most = fmax(most, count[i] > 100 ? deviation[i] : 0);
-        pixels += count[i];
+    for (int i = 0; i < rows * columns; i++) {
+        const double n = fmax(bins.count[i], 1);
+        bins.mean[i] /= n;
+        bins.deviation[i] = sqrt(fmax(bins.deviation[i] / n - pow(bins.mean[i], 2), 0));
+        bins.most = fmax(bins.most, bins.count[i] > 100 ? bins.deviation[i] : 0);
     }
+    return bins;
+}
+
+bool imaging_has_solid_dots(imaging_raster grey, imaging_point first, imaging_point second)
+{
+    const folded bins = fold(grey, first, CELL_SIDE, second, CELL_SIDE);
+    int darkest = -1, lightest = -1;
+    for (int i = 0; i < MOST_BINS; i++)
+        if (bins.count[i] > 100) {
+            darkest = darkest < 0 || bins.mean[i] < bins.mean[darkest] ? i : darkest;
+            lightest = lightest < 0 || bins.mean[i] > bins.mean[lightest] ? i : lightest;
+        }
+    return darkest >= 0 &&
+           fmax(bins.deviation[darkest], bins.deviation[lightest]) < 0.6 * bins.most;
+}
+
+bool imaging_hides_scene(imaging_raster grey, imaging_point wave)
+{
+    const folded bins = fold(grey, wave, PHASES, wave, 1);
+    const double *count = bins.count, *deviation = bins.deviation, most = bins.most;
+    const double pixels = (double)imaging_area(grey.size);
+    double hidden = 0, open = 0;
     /* A screen of lines is even in the middle of its gaps too. Behind bars, those vary most. */
     int gaps = 0;
     for (int i = 0; i < PHASES; i++) {

@@ -28,6 +28,10 @@ bool imaging_is_bare(imaging_ground ground);
 /* Whether a wave is a row of wide bars that hide the scene, which shows between them. */
 bool imaging_hides_scene(imaging_raster grey, imaging_point wave);
 
+/* Whether a lattice has solid ink at one place in its cell and bare paper at another, and varies
+ * only between them. Square dots leave bars as a mesh does, but a mesh varies most in its gaps. */
+bool imaging_has_solid_dots(imaging_raster grey, imaging_point first, imaging_point second);
+
 /* Whether a slow wave is the rhythm of lines of text, whose troughs hold all the detail. */
 bool imaging_is_writing(imaging *gpu, const imaging_picture *picture, imaging_point wave);
 

@@ -14,9 +14,6 @@
 /* Clipped pixels are filled from their neighbours, one ring of them at a time. */
 enum { REPAIR_REACH = 64 };
 
-/* Two rounds of 5 x 5 pixels, the first twice as far apart. */
-enum { SMOOTHING_REACH = 6 };
-
 bool imaging_filter_fits(const imaging *gpu, const imaging_picture *picture, imaging_edge edge)
 {
     imaging_picture padded = *picture;
@@ -169,8 +166,7 @@ static texfft_status run_steps(progressing *job, const imaging_recipe *recipe,
     if (gains)
         TF_TRY(run_gains(job, rest, mask));
     if (smoothing)
-        TF_TRY(run_local(job, smooth, rest,
-                         SMOOTHING_REACH * (size_t)imaging_smoothing_spacing(rest->smoothing)));
+        TF_TRY(run_local(job, smooth, rest, imaging_smoothing_reach(rest->smoothing)));
     return finish(job);
 }
 

@@ -20,6 +20,8 @@ foreach shader : [
   'mean.glsl',
   'multiply.glsl',
   'smooth.glsl',
+  'steer.glsl',
+  'tensor.glsl',
   'unclip.glsl',
   'wave_project.glsl',
   'wave_pull.glsl',

@@ -98,8 +98,11 @@ static texfft_status check_wave(const char *name, double fx, double fy, double l
 
 static texfft_status check_screen(const imaging_screen *screen)
 {
-    if (screen->wave_count < 1 || screen->wave_count > IMAGING_MAX_SCREEN_WAVES)
-        return TF_FAIL(TEXFFT_ERROR_INVALID, "a screen has from 1 to %d waves",
+    if (!(screen->grain >= 0 && screen->grain <= 1e9))
+        return TF_FAIL(TEXFFT_ERROR_INVALID, "a screen's grain is %g, but must be from 0 to 1e9",
+                       screen->grain);
+    if (screen->wave_count < (screen->grain == 0) || screen->wave_count > IMAGING_MAX_SCREEN_WAVES)
+        return TF_FAIL(TEXFFT_ERROR_INVALID, "a screen has from 1 to %d waves, or grain",
                        IMAGING_MAX_SCREEN_WAVES);
     for (size_t i = 0; i < screen->wave_count; i++)
         TF_TRY(check_wave("a screen's wave", screen->waves[i].fx, screen->waves[i].fy,
@@ -381,7 +384,8 @@ static bool same_stripes(imaging_stripes a, imaging_stripes b)
 static bool same_smoothing(imaging_smoothing a, imaging_smoothing b)
 {
     return a.level == b.level &&
-           (a.level == 0 || imaging_smoothing_spacing(a) == imaging_smoothing_spacing(b));
+           (a.level == 0 || (imaging_smoothing_spacing(a) == imaging_smoothing_spacing(b) &&
+                             a.steered == b.steered));
 }
 
 static bool same_notch(const imaging_notch *a, const imaging_notch *b)
@@ -400,7 +404,8 @@ static bool same_stroke(const imaging_stroke *a, const imaging_stroke *b)
 
 static bool same_screen(const imaging_screen *a, const imaging_screen *b)
 {
-    bool same = a->wave_count == b->wave_count && same_smoothing(a->smoothing, b->smoothing);
+    bool same = a->wave_count == b->wave_count && a->grain == b->grain &&
+                same_smoothing(a->smoothing, b->smoothing);
     for (size_t i = 0; same && i < a->wave_count; i++)
         same = a->waves[i].fx == b->waves[i].fx && a->waves[i].fy == b->waves[i].fy;
     return same;

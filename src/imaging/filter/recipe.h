@@ -84,6 +84,7 @@ static inline imaging_stripes imaging_stripes_in_full(imaging_stripes stripes)
 typedef struct imaging_smoothing {
     double level; /* Differences well below this are ripples. Zero means no smoothing. */
     int spacing;  /* Of the pixels compared. Zero means one. */
+    bool steered; /* It then averages along edges, and restores contrast across them. */
 } imaging_smoothing;
 
 enum { IMAGING_MAX_SPACING = 1000 };
@@ -103,6 +104,7 @@ enum {
     IMAGING_MAX_LINES = 4,
     IMAGING_WIDEST_LINE = 8,
     IMAGING_COARSEST_SCREEN = 256, /* Periods, in pixels. */
+    IMAGING_GRAIN_PERIOD = 4,      /* That of the screen whose dots are as coarse as grain. */
     IMAGING_LONGEST_PERIOD = 16384,
     IMAGING_PATTERN_GRID = 32, /* They are followed on grids whose steps divide this. */
 };
@@ -116,6 +118,9 @@ typedef struct imaging_screen {
     imaging_point
         waves[IMAGING_MAX_SCREEN_WAVES]; /* Two for each ink of dots, and one for lines. */
     imaging_smoothing smoothing;
+    /* Unless this is zero, the screen also lies wherever specks differ this much from the pixels
+     * round them, and needs no waves. */
+    double grain;
 } imaging_screen;
 
 /* A wave whose frequency changes from place to place, within `spread` of (fx, fy). */

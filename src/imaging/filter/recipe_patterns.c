@@ -65,7 +65,10 @@ void imaging_recipe_everywhere(imaging_recipe *recipe)
     int coarsest = 0;
     double lowest = INFINITY;
     for (size_t i = 0; i < recipe->patterns.screen_count; i++) {
-        const imaging_point wave = recipe->patterns.screens[i].waves[0];
+        const imaging_screen *screen = &recipe->patterns.screens[i];
+        const imaging_point wave = screen->wave_count > 0
+                                       ? screen->waves[0]
+                                       : (imaging_point){1.0 / IMAGING_GRAIN_PERIOD, 0};
         coarsest = hypot(wave.fx, wave.fy) < lowest ? (int)i + 1 : coarsest;
         lowest = fmin(lowest, hypot(wave.fx, wave.fy));
     }

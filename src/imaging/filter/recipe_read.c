@@ -154,9 +154,10 @@ static texfft_status read_pass(imaging_recipe *recipe, json_t *item)
 static texfft_status read_smoothing_keys(json_t *item, imaging_smoothing *smoothing)
 {
     double spacing = 1;
-    TF_TRY(check_keys(item, (const char *const[]){"level", "spacing", NULL}, 1));
+    TF_TRY(check_keys(item, (const char *const[]){"level", "spacing", "steered", NULL}, 1));
     TF_TRY(read_number(item, "level", &smoothing->level));
     TF_TRY(read_number(item, "spacing", &spacing));
+    TF_TRY(read_flag(item, "steered", &smoothing->steered));
     if (spacing < 1 || spacing > IMAGING_MAX_SPACING || spacing != floor(spacing))
         return REFUSE("\"spacing\" must be a whole number from 1 to %d", IMAGING_MAX_SPACING);
     smoothing->spacing = (int)spacing;
@@ -174,11 +175,13 @@ static texfft_status read_smoothing(const json_t *object, imaging_smoothing *smo
 static texfft_status read_screen(imaging_recipe *recipe, json_t *item)
 {
     imaging_screen screen = {0};
-    TF_TRY(check_keys(item, (const char *const[]){"waves", "smoothing", NULL}, 1));
+    TF_TRY(check_keys(item, (const char *const[]){"waves", "smoothing", "grain", NULL}, 1));
+    TF_TRY(read_number(item, "grain", &screen.grain));
     TF_TRY(read_smoothing(item, &screen.smoothing));
     const json_t *waves = json_object_get(item, "waves");
     screen.wave_count = json_array_size(waves);
-    if (screen.wave_count < 1 || screen.wave_count > IMAGING_MAX_SCREEN_WAVES)
+    if (!json_is_array(waves) || screen.wave_count < (screen.grain == 0) ||
+        screen.wave_count > IMAGING_MAX_SCREEN_WAVES)
         return REFUSE("\"waves\" must be a list of 1 to %d [fx, fy]", IMAGING_MAX_SCREEN_WAVES);
     for (size_t i = 0; i < screen.wave_count; i++)
         if (json_unpack(json_array_get(waves, i), "[FF!]", &screen.waves[i].fx,
@@ -297,6 +300,8 @@ static texfft_status check_root(json_t *root)
     for (size_t i = VERSION_1_KEYS; version == 1 && keys[i]; i++)
         if (json_object_get(root, keys[i]))
             return REFUSE("the key \"%s\" needs \"version\": 2", keys[i]);
+    if (version == 1 && json_object_get(json_object_get(root, "smoothing"), "steered"))
+        return REFUSE("the key \"steered\" needs \"version\": 2");
     return check_keys(root, keys, 1);
 }
 

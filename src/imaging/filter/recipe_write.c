@@ -43,7 +43,8 @@ static void write_smoothing(tf_text *text, const char *lead, imaging_smoothing s
         return;
     tf_text_add(text, lead);
     write_number(text, "{\"level\": ", smoothing.level);
-    tf_text_printf(text, ", \"spacing\": %d}", imaging_smoothing_spacing(smoothing));
+    tf_text_printf(text, ", \"spacing\": %d%s}", imaging_smoothing_spacing(smoothing),
+                   smoothing.steered ? ", \"steered\": true" : "");
 }
 
 static void write_points(tf_text *text, const char *lead, const imaging_point *points, size_t count)
@@ -102,6 +103,8 @@ static void write_screen(tf_text *text, const imaging_recipe *recipe, size_t ind
 {
     const imaging_screen *screen = &recipe->patterns.screens[index];
     write_points(text, "\"waves\": ", screen->waves, screen->wave_count);
+    if (screen->grain > 0)
+        write_number(text, ", \"grain\": ", screen->grain);
     write_smoothing(text, ", \"smoothing\": ", screen->smoothing);
 }
 

@@ -1,10 +1,15 @@
-/* Two rounds of a bilateral filter, the first over twice the distance. Three colours go through
- * them together, and any other channel alone. */
+/* Two rounds of a bilateral filter, the first over twice the distance, and perhaps one along edges.
+ * Three colours go through them together, and any other channel alone. */
 #include "imaging/filter/smoothing.h"
 
 #include "imaging/pass.h"
+#include "imaging/patterns/blur.h"
 
 #include "smooth.glsl.h"
+#include "steer.glsl.h"
+#include "tensor.glsl.h"
+
+#include <math.h>
 
 typedef struct job {
     imaging_smoothing smoothing;
@@ -13,7 +18,39 @@ typedef struct job {
     imaging_texture colours; /* Already smoothed. It has no channels unless there are three. */
 } job;
 
-/* Takes the place of `plane`. */
+/* The sigma of the window in which detail has one direction. */
+static double steering_window(int spacing)
+{
+    return fmin(3 * spacing, 24);
+}
+
+size_t imaging_smoothing_reach(imaging_smoothing smoothing)
+{
+    /* Two rounds of 5 x 5 pixels, and then the slopes in the window or the pixels along an edge. */
+    const int spacing = imaging_smoothing_spacing(smoothing);
+    const int steering = 3 * spacing + imaging_blur_reach(steering_window(spacing));
+    return (size_t)6 * (size_t)spacing + (size_t)(smoothing.steered ? steering : 0);
+}
+
+/* These two take the place of `plane`. */
+
+static imaging_plane steer(imaging *gpu, imaging_plane plane, imaging_smoothing smoothing)
+{
+    const int spacing = imaging_smoothing_spacing(smoothing);
+    imaging_plane tensor =
+        imaging_map(gpu, embedded_tensor_glsl, TEXFFT_RGBA32F, plane.size,
+                    UNIFORMS(U_PLANE("plane", plane), U_INT("spacing", spacing),
+                             U_FLOAT("level", smoothing.level),
+                             U_OPTION("COLOUR", plane.format == TEXFFT_RGBA32F)));
+    imaging_replace(gpu, &tensor, imaging_blur(gpu, tensor, steering_window(spacing)));
+    imaging_replace(gpu, &plane,
+                    imaging_map(gpu, embedded_steer_glsl, plane.format, plane.size,
+                                UNIFORMS(U_PLANE("plane", plane), U_PLANE("tensor", tensor),
+                                         U_INT("spacing", spacing))));
+    imaging_give(gpu, tensor);
+    return plane;
+}
+
 static imaging_plane smooth(imaging *gpu, imaging_plane plane, imaging_smoothing smoothing)
 {
     for (int scale = 2; scale >= 1; scale--)
@@ -23,7 +60,7 @@ static imaging_plane smooth(imaging *gpu, imaging_plane plane, imaging_smoothing
                         UNIFORMS(U_PLANE("plane", plane), U_FLOAT("level", smoothing.level),
                                  U_INT("spacing", scale * imaging_smoothing_spacing(smoothing)),
                                  U_OPTION("COLOUR", plane.format == TEXFFT_RGBA32F))));
-    return plane;
+    return smoothing.steered ? steer(gpu, plane, smoothing) : plane;
 }
 
 static imaging_filtered smoothed_channel(imaging *gpu, void *user, int channel)

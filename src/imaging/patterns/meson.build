@@ -13,6 +13,8 @@ foreach shader : [
   'band_tune.glsl',
   'band_weights.glsl',
   'blur.glsl',
+  'grain_cells.glsl',
+  'grain_share.glsl',
   'screen_add.glsl',
   'screen_blend.glsl',
   'screen_cells.glsl',

@@ -1,6 +1,7 @@
 /* Where a screen lies, nearly all of the picture's fine detail is in the screen's few waves. Type
  * has detail at those frequencies too, but at all the others as well. So a place is screened if the
- * waves explain enough of the detail round it, whatever its contrast. */
+ * waves explain enough of the detail round it, whatever its contrast. Grain has no waves,
+ * and is known by its lone pixels, which type lacks. */
 #include "imaging/patterns/screens.h"
 
 #include "imaging/filter/filter.h"
@@ -8,6 +9,8 @@
 #include "imaging/pass.h"
 #include "imaging/patterns/blur.h"
 
+#include "grain_cells.glsl.h"
+#include "grain_share.glsl.h"
 #include "screen_add.glsl.h"
 #include "screen_blend.glsl.h"
 #include "screen_cells.glsl.h"
@@ -18,7 +21,7 @@
 #include <math.h>
 
 /* In periods. A wide window tells a screen from type, and a narrow one finds its border. */
-static const double narrow_window = 1.2, wide_window = 3;
+static const double narrow_window = 1.2, wide_window = 3, grain_window = 4.5;
 
 /* In periods: half the width of the holes that are closed, such as a picture's own edges make, and
  * of those in its shadows. */
@@ -26,7 +29,7 @@ static const double small_hole = 3, large_hole = 12;
 
 double imaging_screen_period(const imaging_screen *screen)
 {
-    double period = 2;
+    double period = screen->grain > 0 ? IMAGING_GRAIN_PERIOD : 2;
     for (size_t i = 0; i < screen->wave_count; i++)
         period = fmax(period, 1 / hypot(screen->waves[i].fx, screen->waves[i].fy));
     return period;
@@ -42,7 +45,8 @@ int imaging_screen_cell(const imaging_screen *screen)
 
 double imaging_screen_reach(const imaging_screen *screen)
 {
-    return (2.5 * wide_window + 2 * large_hole + 10) * imaging_screen_period(screen);
+    const double window = screen->grain > 0 ? narrow_window + grain_window : wide_window;
+    return (2.5 * window + 2 * large_hole + 10) * imaging_screen_period(screen);
 }
 
 /* ---- Finding --------------------------------------------------------------------------------- */
@@ -89,12 +93,16 @@ static imaging_plane band_pass(imaging *gpu, const imaging_texture *source,
     return plane;
 }
 
+static imaging_size count_cells(imaging_size size, int side)
+{
+    return (imaging_size){(size.width + side - 1) / side, (size.height + side - 1) / side};
+}
+
 /* The projections on a pair of waves, or with no pair the power and the tone. */
 static imaging_plane measure_cells(imaging *gpu, imaging_plane blurs, int side,
                                    const imaging_point *const *pair)
 {
-    const imaging_size size = {(blurs.size.width + side - 1) / side,
-                               (blurs.size.height + side - 1) / side};
+    const imaging_size size = count_cells(blurs.size, side);
     const imaging_point none = {0}, a = pair ? *pair[0] : none, b = pair ? *pair[1] : none;
     return imaging_map(gpu, embedded_screen_cells_glsl, pair ? TEXFFT_RGBA32F : TEXFFT_RG32F, size,
                        UNIFORMS(U_PLANE("blurs", blurs), U_INT("side", side),
@@ -102,12 +110,18 @@ static imaging_plane measure_cells(imaging *gpu, imaging_plane blurs, int side,
                                 U_OPTION("POWER", !pair)));
 }
 
+/* What is known of each cell. */
+typedef struct evidence {
+    imaging_plane shares; /* Under the narrow window and the wide one. */
+    imaging_plane tones;  /* In green. */
+    double narrow, wide;  /* The shares that a screen reaches. */
+    double black;
+} evidence;
+
 /* `period` is in cells. */
-static imaging_plane close_holes(imaging *gpu, imaging_plane shares, imaging_plane tones,
-                                 double black, double period, size_t inks)
+static imaging_plane close_holes(imaging *gpu, const evidence *found, double period)
 {
-    /* The more waves, the more of anything they explain by chance. */
-    const double narrow = 0.21 + 0.05 * (double)inks, wide = 0.1 + 0.03 * (double)inks;
+    const imaging_plane shares = found->shares;
     const int small = (int)lround(small_hole * period), large = (int)lround(large_hole * period);
     const imaging_size padded = {shares.size.width + 2 * small, shares.size.height + 2 * small};
     imaging_plane plane = {0};
@@ -117,21 +131,21 @@ static imaging_plane close_holes(imaging *gpu, imaging_plane shares, imaging_pla
             imaging_map(gpu, embedded_screen_close_glsl, stage < 3 ? TEXFFT_RGBA32F : TEXFFT_RG32F,
                         stage < 3 ? padded : shares.size,
                         UNIFORMS(U_PLANE("plane", stage ? plane : shares),
-                                 U_PLANE("shares", shares), U_PLANE("tones", tones),
+                                 U_PLANE("shares", shares), U_PLANE("tones", found->tones),
                                  U_INT("stage", stage), U_IVEC2("reach", small, large),
-                                 U_FLOAT("black", black), U_VEC2("thresholds", narrow, wide))));
+                                 U_FLOAT("black", found->black),
+                                 U_VEC2("thresholds", found->narrow, found->wide))));
     return plane;
 }
 
-/* For each cell, a score that passes 1 where the screen lies, and the share that it explains. */
-static imaging_plane score_cells(imaging *gpu, const imaging_texture *source,
-                                 const imaging_screen *screen)
+static void weigh_waves(imaging *gpu, const imaging_texture *source, const imaging_screen *screen,
+                        evidence *found)
 {
     const int side = imaging_screen_cell(screen);
     const double period = imaging_screen_period(screen) / side;
     const imaging_plane blurs = band_pass(gpu, source, screen);
     imaging_plane power = measure_cells(gpu, blurs, side, NULL), shares = {0};
-    const imaging_plane tones = imaging_blur(gpu, power, narrow_window * period);
+    found->tones = imaging_blur(gpu, power, narrow_window * period);
     imaging_replace(gpu, &power,
                     imaging_blur_twice(gpu, power, narrow_window * period, wide_window * period));
     const imaging_point *pairs[IMAGING_MAX_SCREEN_WAVES][2];
@@ -153,10 +167,56 @@ static imaging_plane score_cells(imaging *gpu, const imaging_texture *source,
     }
     imaging_give(gpu, blurs);
     imaging_give(gpu, power);
-    const double black = fmin(imaging_zero_level(source, 0), 0);
-    const imaging_plane score = close_holes(gpu, shares, tones, black, period, inks);
-    imaging_give(gpu, shares);
-    imaging_give(gpu, tones);
+    found->shares = shares;
+    /* The more waves, the more of anything they explain by chance. */
+    found->narrow += 0.05 * (double)inks;
+    found->wide += 0.03 * (double)inks;
+}
+
+static imaging_plane share_grain(imaging *gpu, const evidence *found, double step,
+                                 imaging_plane cells, imaging_plane votes)
+{
+    return imaging_map(gpu, embedded_grain_share_glsl, TEXFFT_RG32F, found->tones.size,
+                       UNIFORMS(U_PLANE("cells", cells), U_PLANE("near", found->tones),
+                                U_PLANE("votes", votes), U_OPTION("VOTE", !votes.name),
+                                U_PLANE("waves", found->shares),
+                                U_OPTION("WAVES", votes.name && found->shares.name),
+                                U_VEC2("thresholds", found->narrow, found->wide),
+                                U_FLOAT("black", found->black), U_FLOAT("least_step", step)));
+}
+
+static void weigh_grain(imaging *gpu, const imaging_texture *source, const imaging_screen *screen,
+                        evidence *found)
+{
+    const int side = imaging_screen_cell(screen);
+    const double period = (double)IMAGING_GRAIN_PERIOD / side;
+    imaging_plane cells = imaging_load_plain(gpu, source, IMAGING_LUMINANCE);
+    imaging_replace(gpu, &cells,
+                    imaging_map(gpu, embedded_grain_cells_glsl, TEXFFT_RGBA32F,
+                                count_cells(cells.size, side),
+                                UNIFORMS(U_PLANE("plane", cells), U_INT("side", side),
+                                         U_FLOAT("least_step", screen->grain))));
+    imaging_replace(gpu, &found->tones, imaging_blur(gpu, cells, narrow_window * period));
+    imaging_plane votes = share_grain(gpu, found, screen->grain, cells, (imaging_plane){0});
+    imaging_replace(gpu, &votes, imaging_blur(gpu, votes, grain_window * period));
+    imaging_replace(gpu, &found->shares, share_grain(gpu, found, screen->grain, cells, votes));
+    imaging_give(gpu, cells);
+    imaging_give(gpu, votes);
+}
+
+/* For each cell, a score that passes 1 where the screen lies, and the share that it explains. */
+static imaging_plane score_cells(imaging *gpu, const imaging_texture *source,
+                                 const imaging_screen *screen)
+{
+    evidence found = {.narrow = 0.21, .wide = 0.1, .black = fmin(imaging_zero_level(source, 0), 0)};
+    if (screen->wave_count > 0)
+        weigh_waves(gpu, source, screen, &found);
+    if (screen->grain > 0)
+        weigh_grain(gpu, source, screen, &found);
+    const imaging_plane score =
+        close_holes(gpu, &found, imaging_screen_period(screen) / imaging_screen_cell(screen));
+    imaging_give(gpu, found.shares);
+    imaging_give(gpu, found.tones);
     return score;
 }
 
@@ -229,7 +289,8 @@ static imaging_texture filter_for(imaging *gpu, const imaging_texture *source,
     imaging_recipe gains;
     imaging_note(gpu, imaging_recipe_part(&gains, recipe, number));
     const imaging_smoothing fine = gains.smoothing;
-    const imaging_smoothing coarse = {4 * fine.level, 2 * imaging_smoothing_spacing(fine)};
+    const imaging_smoothing coarse = {4 * fine.level,
+                                      .spacing = 2 * imaging_smoothing_spacing(fine)};
     gains.smoothing.level = 0;
     imaging_texture result = imaging_floats_like(gpu, source);
     imaging_filter_into(gpu, source, &gains, (imaging_plane){0}, &result);
