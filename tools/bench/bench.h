@@ -63,8 +63,10 @@ double bench_time(const bench_session *session, bool (*run)(void *user), bool (*
 /* A `finish` for OpenGL. */
 bool bench_finish_gl(void *user);
 
-/* Prints one row of the table, and keeps it for the means and the JSON file. */
-texfft_status bench_report(bench_session *session, const bench_record *record);
+/* Prints one row of the table, and keeps it for the means and the JSON file. If the outcome of
+ * measuring it is an error, that is reported instead. */
+texfft_status bench_report(bench_session *session, texfft_status outcome,
+                           const bench_record *record);
 
 /* Prints texfft_last_error() as the failure of one case. The run goes on, and exits non-zero. */
 void bench_report_failure(bench_session *session, const char *name);

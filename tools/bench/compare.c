@@ -186,5 +186,5 @@ texfft_status bench_compare(bench_session *session, const bench_problem *problem
         return TEXFFT_OK;
     (tf_is_real_to_real(problem->kind) ? compare_with_real : compare_with_peers)(session, problem,
                                                                                  &record);
-    return bench_report(session, &record);
+    return bench_report(session, TEXFFT_OK, &record);
 }

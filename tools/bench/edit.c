@@ -152,10 +152,7 @@ texfft_status bench_run_edit(bench_session *session)
         free(edit.along[0]);
         free(edit.along[1]);
         free(edit.picture.data);
-        if (status == TEXFFT_OK)
-            TF_TRY(bench_report(session, &record));
-        else
-            bench_report_failure(session, record.name);
+        TF_TRY(bench_report(session, status, &record));
     }
     return TEXFFT_OK;
 }

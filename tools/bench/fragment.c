@@ -50,10 +50,7 @@ texfft_status bench_run_fragment(bench_session *session)
         if (status == TEXFFT_OK)
             status = measure_variants(session, &work, &record);
         bench_workload_destroy(&work);
-        if (status == TEXFFT_OK)
-            TF_TRY(bench_report(session, &record));
-        else
-            bench_report_failure(session, record.name);
+        TF_TRY(bench_report(session, status, &record));
     }
     return TEXFFT_OK;
 }

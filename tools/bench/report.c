@@ -61,8 +61,13 @@ static double ratio(const bench_record *record, int column)
     return record->us[column] > 0 ? record->us[BENCH_TEXFFT] / record->us[column] : 0;
 }
 
-texfft_status bench_report(bench_session *session, const bench_record *record)
+texfft_status bench_report(bench_session *session, texfft_status outcome,
+                           const bench_record *record)
 {
+    if (outcome != TEXFFT_OK) {
+        bench_report_failure(session, record->name);
+        return TEXFFT_OK;
+    }
     bench_record *records = realloc(session->records, (session->record_count + 1) * sizeof *record);
     if (!records)
         return TF_OUT_OF_MEMORY();

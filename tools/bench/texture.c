@@ -58,10 +58,7 @@ texfft_status bench_run_texture(bench_session *session)
         if (status == TEXFFT_OK)
             status = measure(session, &work, cases[i].format, &record);
         bench_workload_destroy(&work);
-        if (status == TEXFFT_OK)
-            TF_TRY(bench_report(session, &record));
-        else
-            bench_report_failure(session, record.name);
+        TF_TRY(bench_report(session, status, &record));
     }
     return TEXFFT_OK;
 }

@@ -53,10 +53,8 @@ texfft_status bench_run_transfer(bench_session *session)
             continue;
         if (!work.input.numbers)
             status = bench_workload_create(&work, &problem, false);
-        if (status == TEXFFT_OK && measure_route(session, &work, route, &record) == TEXFFT_OK)
-            status = bench_report(session, &record);
-        else
-            bench_report_failure(session, record.name);
+        if (status == TEXFFT_OK)
+            status = bench_report(session, measure_route(session, &work, route, &record), &record);
     }
     bench_workload_destroy(&work);
     return status;

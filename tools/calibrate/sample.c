@@ -47,24 +47,19 @@ bool calibrate_ask_driver(const tf_device *device, tf_gpu *gpu)
     return true;
 }
 
-static double draw_unit(uint64_t *seed)
-{
-    return ldexp((double)(verify_random(seed) >> 11), -53);
-}
-
 static texfft_plan_desc draw_problem(uint64_t number, double most_values)
 {
     static const texfft_kind kinds[] = {TEXFFT_FORWARD, TEXFFT_REAL_TO_COMPLEX, TEXFFT_INVERSE,
                                         TEXFFT_COMPLEX_TO_REAL, TEXFFT_REAL_CONVOLUTION};
     uint64_t seed = number;
-    const double values = most_values * exp2(-10 * draw_unit(&seed));
+    const double values = most_values * exp2(-10 * verify_uniform(&seed, 0, 1));
     texfft_plan_desc desc = {.rank = 1 + (int)(number % 3),
                              .kind = kinds[number % 5],
                              .flags = number % 2 ? TEXFFT_PLAN_IN_PLACE : 0};
     for (int axis = 0; axis < desc.rank; axis++) {
         const size_t length =
-            2 + (size_t)(pow(values, 1.0 / desc.rank) * exp2(draw_unit(&seed) - 1));
-        const double kind = draw_unit(&seed);
+            2 + (size_t)(pow(values, 1.0 / desc.rank) * exp2(verify_uniform(&seed, 0, 1) - 1));
+        const double kind = verify_uniform(&seed, 0, 1);
         desc.size[axis] = kind < 0.4   ? (size_t)exp2(round(log2((double)length)))
                           : kind < 0.8 ? texfft_next_fast_size(length, false)
                                        : length;

@@ -105,6 +105,11 @@ uint64_t verify_random(uint64_t *seed)
     return bits ^ bits >> 31;
 }
 
+double verify_uniform(uint64_t *seed, double least, double most)
+{
+    return least + (most - least) * (double)(verify_random(seed) >> 11) * 0x1p-53;
+}
+
 void verify_fill(const verify_values *values, double least, uint64_t *seed)
 {
     for (size_t i = 0; i < values->count; i++) {

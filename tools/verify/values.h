@@ -73,6 +73,7 @@ size_t verify_place(const verify_values *values, size_t value, size_t place[TF_A
 
 /* A seeded stream of numbers. Any value of *seed starts one. */
 uint64_t verify_random(uint64_t *seed);
+double verify_uniform(uint64_t *seed, double least, double most);
 
 /* Fills with numbers of either sign, whose magnitudes are uniform from `least` to 1. */
 void verify_fill(const verify_values *values, double least, uint64_t *seed);
