@@ -6,16 +6,13 @@
 vec4 storable(vec4 texel)
 {
     const uvec4 dropped = 23u - FRACTION_BITS;
-    const uint infinity = 0x7f800000u;
-    const uint too_large = 0x47800000u; // 2^16
+    // Halfway from the largest number to 2^16.
+    const vec4 too_large = 65536.0 - 16384.0 / vec4(uvec4(1u) << FRACTION_BITS);
 
-    uvec4 bits = floatBitsToUint(texel);
-    uvec4 size = bits & 0x7fffffffu;
     // Adding just under half of the last place, or half if that place is odd, rounds ties to even.
-    uvec4 nearest = (size + (uvec4(1u) << (dropped - 1u)) - 1u + ((size >> dropped) & 1u)) >> dropped;
-    nearest <<= dropped;
-    // A NaN is above infinity, and stays as it is.
-    uvec4 overflowed = uvec4(greaterThanEqual(nearest, uvec4(too_large)));
-    size = overflowed * max(size, infinity) + (1u - overflowed) * nearest;
-    return uintBitsToFloat(size | (bits & 0x80000000u));
+    uvec4 bits = floatBitsToUint(texel);
+    bits += (uvec4(1u) << (dropped - 1u)) - 1u + ((bits >> dropped) & 1u);
+    vec4 nearest = uintBitsToFloat(bits & (uvec4(~0u) << dropped));
+    // The product is infinite, or the NaN that the texel is.
+    return mix(texel * 1e38, nearest, lessThan(abs(texel), too_large));
 }
