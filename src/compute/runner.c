@@ -16,6 +16,9 @@
 /* The device's scratch slots: one for each scratch object, then each port's staging buffer. */
 enum { STAGING_SLOT = TF_CHIRP_OBJECT - TF_SCRATCH_OBJECT };
 
+_Static_assert((int)TF_TABLE_BINDING < (int)TF_STORAGE_BINDINGS,
+               "the state guard keeps each binding");
+
 typedef struct ready_pass {
     tf_pass pass;
     tf_slicing slicing;

@@ -4,7 +4,7 @@
 #include "gl/device.h"
 
 /* The library stays below these indices, so no others need saving. */
-enum { TF_TEXTURE_UNITS = 4, TF_STORAGE_BINDINGS = 7, TF_IMAGE_UNITS = 1 };
+enum { TF_TEXTURE_UNITS = 4, TF_STORAGE_BINDINGS = 4, TF_IMAGE_UNITS = 1 };
 
 /* What a piece of work may change. */
 enum tf_state_group {
