@@ -13,7 +13,7 @@ uint $NAME_address(Place p, uvec4 ahead)
     p.at.w += ahead.w % $STRIP;
     ahead.w -= ahead.w % $STRIP;
 #end
-    return $ORIGIN + $NAME_offset(p.at) + $NAME_offset(ahead);
+    return $ORIGIN + $NAME_offset(p.at)$DISGUISE + $NAME_offset(ahead);
 }
 
 #unless WRITTEN

@@ -12,7 +12,7 @@
 
 /* A change to the layout of tf_choice or tf_gpu needs new names. */
 static const char *const record_names[] = {"compute default 3", "compute tuned 3"};
-static const char gpu_record_name[] = "compute gpu 1";
+static const char gpu_record_name[] = "compute gpu 2";
 
 enum { FIELD = 1 + TF_MOST_CHALLENGERS, SOFTWARE_RADIX = 8 };
 

@@ -38,7 +38,7 @@ static size_t imagine(const tf_gpu *gpu, texfft_plan_desc desc, size_t count)
             tf_find_phases(pass, &phases);
             tf_count_traffic(pass, &phases, 32, &sample->work);
             tf_count_instructions(pass, &phases, 32, &sample->work);
-            sample->us = tf_pass_time(&sample->work, gpu,
+            sample->us = tf_pass_time(&sample->work, gpu, sample->work.swept,
                                       tf_memory_time(&sample->work, gpu, sample->work.swept));
             sample->pass = first;
         }

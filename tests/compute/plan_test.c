@@ -135,6 +135,18 @@ static void a_choice_that_does_not_fit_is_refused(void **state)
     assert_false(tf_choice_passes(&problem, &small, choices, &passes));
 }
 
+static tf_text source_of(const tf_pass *pass)
+{
+    tf_slicing slicing;
+    tf_text source = {0};
+    tf_table table = {0};
+    assert_ok(tf_slice_pass(pass, &gpu, &slicing));
+    assert_ok(tf_write_kernel(pass, &slicing, &gpu, TF_PORTS, &source, &table));
+    free(table.value);
+    free(slicing.dispatch);
+    return source;
+}
+
 /* Groups never wait for one another, which OpenGL does not promise to work. A guard on each access
  * would cost a fifth of the speed. */
 static void kernels_have_no_loop_atomic_or_needless_guard(void **state)
@@ -142,18 +154,37 @@ static void kernels_have_no_loop_atomic_or_needless_guard(void **state)
     (void)state;
     plan("4096x4096", &gpu);
     for (const tf_pass *pass = passes.pass; pass < passes.pass + passes.count; pass++) {
-        tf_slicing slicing;
-        tf_text source = {0};
-        tf_table table = {0};
-        assert_ok(tf_slice_pass(pass, &gpu, &slicing));
-        assert_ok(tf_write_kernel(pass, &slicing, &gpu, TF_PORTS, &source, &table));
+        tf_text source = source_of(pass);
         static const char *const words[] = {"while (", "for (", "atomic", "coherent", "_find("};
         for (size_t i = 0; i < TF_COUNT(words); i++)
             assert_null(strstr(source.data, words[i]));
         tf_text_free(&source);
-        free(table.value);
-        free(slicing.dispatch);
     }
+}
+
+static bool reads_twiddles_after_an_exchange(const char *text)
+{
+    plan(text, &gpu);
+    tf_text source = source_of(&passes.pass[passes.count - 1]);
+    const bool late = strstr(strstr(source.data, "synchronise();"), "twiddles[") != NULL;
+    tf_text_free(&source);
+    return late;
+}
+
+static void twiddles_are_read_early_only_into_spare_registers(void **state)
+{
+    (void)state;
+    assert_false(reads_twiddles_after_an_exchange("256x256"));
+    assert_true(reads_twiddles_after_an_exchange("4096x4096"));
+}
+
+static void a_sweep_starts_where_the_last_one_ended(void **state)
+{
+    (void)state;
+    assert_int_equal(plan("256x256 batch=64", &gpu), 2);
+    assert_true(passes.pass[0].descending != passes.pass[1].descending);
+    assert_int_equal(plan("convolve 2160x3840", &gpu), 3);
+    assert_true(passes.pass[0].descending != passes.pass[2].descending);
 }
 
 /* Every line is transformed once, by dispatches that the device accepts. Returns the staged bytes.
@@ -319,6 +350,8 @@ int main(void)
         cmocka_unit_test(the_candidates_for_tuning_differ),
         cmocka_unit_test(a_choice_that_does_not_fit_is_refused),
         cmocka_unit_test(kernels_have_no_loop_atomic_or_needless_guard),
+        cmocka_unit_test(twiddles_are_read_early_only_into_spare_registers),
+        cmocka_unit_test(a_sweep_starts_where_the_last_one_ended),
         cmocka_unit_test(an_array_just_past_a_block_is_not_staged),
         cmocka_unit_test(the_largest_sizes_fit_the_least_device),
         cmocka_unit_test(lines_in_conflicting_orders_take_few_dispatches),

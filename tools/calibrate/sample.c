@@ -90,6 +90,7 @@ static texfft_status prepare_pass(sampler *s, int i)
         tf_find_phases(pass, &phases);
         tf_count_traffic(pass, &phases, (size_t)s->target->gpu.warp, &sample->work);
         tf_count_instructions(pass, &phases, (size_t)s->target->gpu.warp, &sample->work);
+        sample->work.follows = false;
         sample->pass = s->pass;
         trial *t = &s->trials[s->count];
         *t = (trial){.operands = s->operands, .leads = tf_needs_leading_barrier(pass)};

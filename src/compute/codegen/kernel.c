@@ -6,6 +6,7 @@
 #include "compute/codegen/butterfly.h"
 #include "compute/codegen/exchange.h"
 #include "compute/codegen/place.h"
+#include "compute/plan/cost.h"
 #include "compute/plan/radices.h"
 #include "math/integer.h"
 
@@ -68,8 +69,8 @@ static int write_stage_twiddles(tf_writer *w, int digit, int value, const char *
     k.constant += w->stage_table[digit] - 1;
     const int n = ++w->variables;
     for (int i = 0; i < count; i += 2, k.constant += span) {
-        tf_write(w, guard, "%s p%d_%d = twiddles[%s];",
-                 w->pass->double_precision ? "dvec4" : "vec4", n, i, tf_say_sum(k).text);
+        tf_write(w, guard, "%s p%d_%d = %s;", w->pass->double_precision ? "dvec4" : "vec4", n, i,
+                 tf_say_early(w, guard, 2, tf_say("twiddles[%s]", tf_say_sum(k).text).text).text);
         for (int j = i; j < i + 2 && j < count; j++)
             tf_write(w, guard, "complex w%d_%d = p%d_%d.%s;", n, powers[j], n, i,
                      j == i ? "xy" : "zw");
@@ -112,6 +113,12 @@ static void write_stage(tf_writer *w, const tf_step *step)
         step->backward ? w->frequency & ~tf_bit(step->digit) : w->frequency | tf_bit(step->digit);
 }
 
+static tf_phrase say_root(tf_writer *w, const char *guard, const char *row, const char *column,
+                          const char *roots)
+{
+    return tf_say_early(w, guard, 1, tf_say("root((%s) * (%s), %s)", row, column, roots).text);
+}
+
 /* Table reads scatter widely, so all but the few nearest points of a butterfly share theirs. */
 static void write_twiddles(tf_writer *w)
 {
@@ -135,13 +142,12 @@ static void write_twiddles(tf_writer *w)
             k.constant % reach / tf_max(reach / NEAR_POINTS, 1) * (reach / NEAR_POINTS);
         const tf_phrase column = tf_say_sum(tf_column_of(w, value, last));
         k.constant -= near;
-        const tf_phrase far =
-            tf_say("root((%s) * (%s), %s)", tf_say_sum(k).text, column.text, roots.text);
-        write_product(w, guard.text, value,
-                      near ? tf_say("times(%s, root(%zuu * (%s), %s))", far.text, near, column.text,
-                                    roots.text)
-                                 .text
-                           : far.text);
+        tf_phrase factor = say_root(w, guard.text, tf_say_sum(k).text, column.text, roots.text);
+        if (near)
+            factor = tf_say(
+                "times(%s, %s)", factor.text,
+                say_root(w, guard.text, tf_say("%zuu", near).text, column.text, roots.text).text);
+        write_product(w, guard.text, value, factor.text);
     }
 }
 
@@ -181,13 +187,15 @@ static void write_real_step(tf_writer *w, bool backward)
         if (tf_held_digit(w, m, value, TF_SIDE_DIGIT) != 0)
             continue;
         const tf_phrase k = tf_say_sum(tf_index_of(w, m, value, tf_bit(TF_MIRROR_DIGIT), 0));
-        tf_write(w, tf_round_guard(w, m, value).text, "%s_%s(v%d, v%d%s%s);",
-                 backward ? "join" : "separate",
+        const tf_phrase guard = tf_round_guard(w, m, value);
+        const tf_phrase twiddle = tf_say("table[%s + %zuu]", k.text, table);
+        tf_write(w, guard.text, "%s_%s(v%d, v%d%s%s);", backward ? "join" : "separate",
                  cosine     ? "cosines"
                  : twiddled ? "halves"
                             : "pair",
                  m->first + value, m->first + value + tf_value_step(w, m, TF_SIDE_DIGIT),
-                 twiddled ? tf_say(", table[%s + %zuu]", k.text, table).text : "",
+                 twiddled ? tf_say(", %s", tf_say_early(w, guard.text, 1, twiddle.text).text).text
+                          : "",
                  backward ? tf_say(", %s == 0u", k.text).text : "");
     }
 }
@@ -285,6 +293,12 @@ static void write_main(tf_writer *w)
     w->frequency = w->phases.phase[0].frequency;
     w->mapping = tf_map_phase(w, 0);
     tf_write_access(w, TF_INPUT_PORT);
+    w->spare = w->muted || prime ? 0 : tf_spare_registers(w->pass, &w->phases, w->target);
+    if (w->spare > 0) {
+        tf_flush(w);
+        w->start = w->code;
+        w->code = (tf_text){0};
+    }
     const tf_step *step = w->phases.step, *end = step + w->phases.steps;
     for (int i = 0; i < w->phases.count; i++) {
         if (i > 0)
@@ -340,15 +354,17 @@ texfft_status tf_write_kernel(const tf_pass *pass, const tf_slicing *slicing,
     tf_find_phases(pass, &w->phases);
     write_main(w);
     write_declarations(w, source);
-    const bool failed = w->functions.failed || w->code.failed || w->names.failed;
+    const bool failed = w->functions.failed || w->start.failed || w->code.failed || w->names.failed;
     if (!failed) {
         tf_text_add(source, w->functions.data);
+        tf_text_add(source, w->start.data ? w->start.data : "");
         tf_text_add(source, w->code.data);
     }
     *table = w->twiddles;
     tf_table_append(table, &w->table);
     free(w->table.value);
     tf_text_free(&w->functions);
+    tf_text_free(&w->start);
     tf_text_free(&w->code);
     tf_text_free(&w->names);
     free(w);

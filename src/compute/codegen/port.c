@@ -69,6 +69,10 @@ static void add_buffer(definition *d)
     tf_set(keys, "ORIGIN", "%s",
            slicing->count > 1 ? tf_say("slice[1].%c", components[d->name]).text
                               : tf_say("%uu", slicing->dispatch->slice.origin[d->name]).text);
+    /* A compiler that saw the load's addresses again would keep them all in registers until then.
+     * So the other ports add a zero that it cannot see to be one. */
+    if (d->name != TF_INPUT_PORT)
+        tf_set(keys, "DISGUISE", " + gl_WorkGroupID.%c", components[d->name]);
     tf_set(keys, "BINDING", "%d", (int)d->name);
     tf_set(keys, "ACCESS", "%s%s", shares && d->name != TF_KERNEL_PORT ? "" : "restrict ",
            d->written ? "writeonly" : "readonly");

@@ -55,9 +55,20 @@ int tf_name(tf_writer *w, const char *type, const char *expression)
         if (!w->guard.text[0])
             tf_flush(w);
         tf_text_printf(&w->names, "\n%s\t%d", expression, name);
-        tf_text_printf(&w->code, "    %s i%d = %s;\n", type, name, expression);
+        tf_text_printf(w->start.length > 0 ? &w->start : &w->code, "    %s i%d = %s;\n", type, name,
+                       expression);
     }
     return name;
+}
+
+tf_phrase tf_say_early(tf_writer *w, const char *guard, int values, const char *expression)
+{
+    const bool wide = w->pass->double_precision;
+    const int words = find_name(&w->names, expression) ? 0 : values * (wide ? 4 : 2);
+    if (guard[0] || w->start.length == 0 || words > w->spare)
+        return tf_say("%s", expression);
+    w->spare -= words;
+    return tf_say("i%d", tf_name(w, values == 1 ? "complex" : wide ? "dvec4" : "vec4", expression));
 }
 
 tf_mapping tf_map_phase(tf_writer *w, int i)

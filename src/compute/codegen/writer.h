@@ -33,6 +33,10 @@ typedef struct tf_writer {
     tf_phases phases;
 
     tf_text functions, code;
+    /* While the input is on its way, tables can be read too, into this many spare registers. Those
+     * reads, and every named expression, then go at the end of `start`, which precedes the code. */
+    tf_text start;
+    int spare;
     tf_text block;   /* The statements under the latest condition, */
     tf_phrase guard; /* which is this. */
     tf_text names;   /* Each expression that has a variable. */
@@ -62,6 +66,9 @@ void tf_flush(tf_writer *w);
 
 /* Gives an expression in the thread's number a variable i<n>, unless it has one, and returns n. */
 int tf_name(tf_writer *w, const char *type, const char *expression);
+
+/* An expression that reads a table, or a variable that took it at the start. */
+tf_phrase tf_say_early(tf_writer *w, const char *guard, int values, const char *expression);
 
 /* Two conditions together. Either may be empty. */
 tf_phrase tf_both(const char *first, const char *second);

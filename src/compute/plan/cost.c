@@ -13,18 +13,19 @@ const tf_gpu tf_default_gpu = {
     .resident_threads = 2048,
     .registers = 65536,
     .shared_bytes = 65536,
-    .instruction_rate = 625e3,
-    .shared_rate = 224e3,
-    .instruction_time = 0.00172,
-    .barrier_time = 0.043,
-    .dispatch_time = 3.54,
-    .cache_bytes = 25.1e6,
-    .store_rate = 53.3e3,
-    .sector_rate = 152e3,
-    .memory_rate = 2.95e6,
-    .run_bytes = 16.5,
+    .instruction_rate = 467e3,
+    .shared_rate = 233e3,
+    .instruction_time = 0.00115,
+    .fetch_time = 0.0037,
+    .latency = 1.04,
+    .dispatch_time = 3.05,
+    .cache_bytes = 25.5e6,
+    .store_rate = 44.8e3,
+    .sector_rate = 143e3,
+    .memory_rate = 3.21e6,
+    .run_bytes = 20.5,
     .near_pages = 2150,
-    .near_time = 6.2e-5,
+    .near_time = 5.6e-5,
     .far_bytes = 420e6,
     .far_time = 0.034,
 };
@@ -49,6 +50,8 @@ double tf_memory_time(const tf_work *work, const tf_gpu *gpu, double footprint)
         sectors += port->sectors;
         pages += port->pages;
     }
+    /* Some of what the pass before stored is still in the cache. */
+    bytes *= 1 - (work->follows ? tf_smaller(1, gpu->cache_bytes / work->swept) / 2 : 0);
     const double moving =
         tf_larger(overflow(footprint, gpu->cache_bytes) * bytes / gpu->memory_rate,
                   tf_larger(stored->requests / gpu->store_rate, sectors / gpu->sector_rate));
@@ -60,13 +63,34 @@ double tf_memory_time(const tf_work *work, const tf_gpu *gpu, double footprint)
            far * work->groups * pages * gpu->near_time / 5;
 }
 
-double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double memory_time)
+/* An exchange keeps old and new values alive together. */
+static double wanted_registers(double words)
 {
-    /* An exchange keeps old and new values alive together. The compiler spills what does not fit.
-     */
-    const double wanted = 1.85 * work->words + 4;
-    const double allowed =
-        tf_smaller(255, gpu->registers / (ceil(work->threads / gpu->warp / 4) * 4 * gpu->warp));
+    return 1.85 * words + 4;
+}
+
+static double allowed_registers(const tf_gpu *gpu, double threads)
+{
+    return tf_smaller(255, gpu->registers / (ceil(threads / gpu->warp / 4) * 4 * gpu->warp));
+}
+
+int tf_spare_registers(const tf_pass *pass, const tf_phases *phases, const tf_target *target)
+{
+    enum { FEW_WORDS = 16 };
+    const tf_gpu *gpu = &target->gpu;
+    const double groups = ceil((double)tf_pass_lines(pass) / pass->shape.lines / gpu->processors);
+    const double words = (double)tf_thread_values(pass, phases) * (pass->double_precision ? 4 : 2);
+    /* Small threads are held back by their number, and not by their registers. */
+    return (int)tf_larger(words <= FEW_WORDS ? FEW_WORDS : 0,
+                          allowed_registers(gpu, groups * pass->shape.threads) -
+                              wanted_registers(words));
+}
+
+double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double footprint, double memory_time)
+{
+    /* The compiler spills what does not fit. */
+    const double wanted = wanted_registers(work->words),
+                 allowed = allowed_registers(gpu, work->threads);
     const double crowding = tf_larger(1, wanted / allowed),
                  spilling = crowding * crowding * tf_larger(1, crowding - 0.5);
     /* The count of registers is a guess, so it is not rounded to whole groups. */
@@ -81,12 +105,14 @@ double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double memory_time)
     const double issuing = spilling * work->instructions / gpu->instruction_rate;
     const double sharing = (work->shared_traffic + requests * TF_LINE_BYTES) / gpu->shared_rate;
     const double chain = spilling * work->chain * gpu->instruction_time;
-    const double life = work->barriers * gpu->barrier_time +
-                        sqrt((issuing + sharing) * (issuing + sharing) + chain * chain);
+    const double life =
+        gpu->latency + sqrt((issuing + sharing) * (issuing + sharing) + chain * chain);
     const double groups = ceil(work->groups / gpu->processors),
                  waves = tf_larger(1, groups / resident) * life;
-    /* Nothing hides the first group's chain, whose instructions are not yet in the cache. */
-    return gpu->dispatch_time + work->chain * gpu->instruction_time +
+    /* Nothing hides the first group's chain. Data that overflows the cache evicts its code too. */
+    const double first = work->chain * (gpu->instruction_time +
+                                        overflow(footprint, gpu->cache_bytes) * gpu->fetch_time);
+    return gpu->dispatch_time + first +
            sqrt(memory_time * memory_time +
                 groups * groups * (issuing * issuing + sharing * sharing) + waves * waves);
 }

@@ -81,6 +81,5 @@ void tf_count_instructions(const tf_pass *pass, const tf_phases *phases, size_t 
             add_step(&steps, phases, step);
         add_phase(pass, phases, i, steps, warp, work);
     }
-    work->barriers = (phases->count - 1) * 2 * pass->shape.turns;
     work->shared_bytes = pass->shape.shared_bytes;
 }

@@ -21,7 +21,7 @@ static const struct {
     int most;
     bool quick;
 } radix_limits[] = {{4, true},  {6, false},  {8, true},   {10, false}, {12, false},
-                    {16, true}, {20, false}, {25, false}, {32, true}};
+                    {16, true}, {20, false}, {25, false}, {32, true},  {40, false}};
 
 typedef struct ranking {
     tf_pass pass; /* With the shape that is being tried. */
@@ -141,8 +141,9 @@ static void try_turns(ranking *r, tile *t)
         shape->shared_bytes = (int)tf_padded_shared_bytes(bytes, target);
         tf_count_instructions(&r->pass, &t->phases, warp_of(target), &t->work);
         const double fewer = cost;
-        cost = target->software ? tf_software_time(&t->work)
-                                : tf_pass_time(&t->work, &target->gpu, t->memory_time);
+        cost = target->software
+                   ? tf_software_time(&t->work)
+                   : tf_pass_time(&t->work, &target->gpu, r->setting->footprint, t->memory_time);
         keep(r, cost);
         if (bytes <= NEGLIGIBLE_BYTES || cost > HOPELESS * r->ceiling || target->software ||
             (cost > fewer && bytes * 4 <= (size_t)target->gpu.shared_bytes))

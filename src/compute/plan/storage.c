@@ -138,6 +138,18 @@ static void order_lines(tf_pass *pass)
     }
 }
 
+/* Whether the groups go through the output from end to end, and do not each reach across it. */
+static bool sweeps(tf_pass *pass)
+{
+    const tf_port *out = output_of(pass);
+    int widest = 0;
+    for (int i = 0; i < pass->indices; i++)
+        if (tf_port_distance(out, &pass->index[i], pass->index[i].count / 2) >
+            tf_port_distance(out, &pass->index[widest], pass->index[widest].count / 2))
+            widest = i;
+    return widest >= pass->dimensions;
+}
+
 /* Where the two reals of a complex point are neighbours, one access moves both. */
 static void widen(const tf_pass *pass, tf_port *port)
 {
@@ -173,14 +185,16 @@ bool tf_assign_storage(const tf_problem *problem, tf_scratch_kind scratch, tf_pa
         input_of(&passes->pass[0])->windowed |=
             (unsigned)(!problem->skip[axis] && input.array.extent[axis] > 1) << (axis + 1);
     output_of(&passes->pass[passes->count - 1])->view = output;
+    bool descending = false;
     for (tf_pass *pass = passes->pass; pass < passes->pass + passes->count; pass++) {
         const tf_object in = input_of(pass)->view.object, out = output_of(pass)->view.object;
         pass->in_place =
             in == out || (problem->in_place && in <= TF_OUTPUT_OBJECT && out <= TF_OUTPUT_OBJECT);
-        /* What the pass before wrote last is still in the cache. */
-        pass->descending = (pass - passes->pass) % 2 != 0;
         add_lanes(pass);
         order_lines(pass);
+        /* Each sweep starts where the last one ended, since that part is still in the caches. */
+        pass->descending = descending;
+        descending = descending != sweeps(pass);
         widen(pass, input_of(pass));
         widen(pass, output_of(pass));
         if (!is_safe(pass) || tf_pass_lines(pass) > INT32_MAX)

@@ -14,8 +14,9 @@ typedef struct tf_gpu {
     double instruction_rate; /* instructions of its threads, */
     double shared_rate;      /* and bytes to or from shared memory and its own cache. */
     double instruction_time; /* From one of a thread's instructions to the next. */
-    double barrier_time;
-    double dispatch_time; /* Of an empty dispatch with its memory barrier. */
+    double fetch_time;       /* Of one instruction from memory. */
+    double latency;          /* For a group to start, and to get its first values. */
+    double dispatch_time;    /* Of an empty dispatch with its memory barrier. */
 
     double cache_bytes;
     double store_rate;  /* Requests to store to a line of that cache. */

@@ -178,7 +178,7 @@ static tf_traffic port_traffic(const tf_pass *pass, const tf_phases *phases, tf_
         stores ? runs * units(run, TF_SECTOR_BYTES, pitch)
                : traffic.bytes / traffic.run * units(traffic.run, TF_SECTOR_BYTES, pitch);
     /* Neighbouring tiles take the rest of a texture's block or a strip at about the same time. */
-    if (texture || (view->strip > 1 && neighbours(&tile, TF_Y) > 8))
+    if (texture || view->strip > 1)
         traffic.run = fmax(traffic.run, 256);
     *scattered = (run < TF_LINE_BYTES && run < (double)run_bytes(&tile, view, bytes)) || shuffled;
     return traffic;
@@ -189,6 +189,7 @@ void tf_count_traffic(const tf_pass *pass, const tf_phases *phases, size_t warp,
     work->groups = (double)tf_ceil_div(tf_pass_lines(pass), (size_t)pass->shape.lines);
     work->scattered = 0;
     work->swept = 0;
+    work->follows = pass->in_place && pass->port[TF_INPUT_PORT].view.object != TF_INPUT_OBJECT;
     for (tf_port_name name = 0; name < TF_PORTS; name++) {
         bool scattered = false;
         tf_traffic *traffic = &work->port[name];

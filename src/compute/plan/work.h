@@ -17,6 +17,7 @@ typedef struct tf_traffic {
 typedef struct tf_work {
     double groups;
     double swept; /* The bytes of the arrays that the pass goes through. */
+    bool follows; /* It works in place on the result of the pass before. */
     tf_traffic port[TF_PORTS];
     unsigned scattered; /* A bit for the load and one for the store, if its warps waste sectors. */
 
@@ -26,7 +27,7 @@ typedef struct tf_work {
     double chain,
         thread_accesses;   /* The instructions of one thread, and its accesses among them. */
     double shared_traffic; /* Bytes to and from shared memory and the tables. */
-    double barriers, shared_bytes;
+    double shared_bytes;
 } tf_work;
 
 /* The search calls these millions of times, and fmin and fmax are not inlined. */
