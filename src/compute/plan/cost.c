@@ -25,9 +25,9 @@ const tf_gpu tf_default_gpu = {
     .memory_rate = 3.21e6,
     .run_bytes = 20.5,
     .near_pages = 2150,
-    .near_time = 5.6e-5,
+    .near_time = 5.3e-5,
     .far_bytes = 420e6,
-    .far_time = 0.034,
+    .far_time = 0.0334,
 };
 
 /* The shared memory that the driver keeps for each group. */
@@ -60,7 +60,7 @@ double tf_memory_time(const tf_work *work, const tf_gpu *gpu, double footprint)
     return tf_larger(work->groups *
                          (moving + (pages > gpu->near_pages ? pages * gpu->near_time : 0)),
                      far * work->swept / TF_PAGE_BYTES * gpu->far_time) +
-           far * work->groups * pages * gpu->near_time / 5;
+           far * work->groups * pages * gpu->near_time / 3;
 }
 
 /* An exchange keeps old and new values alive together. */
