@@ -44,6 +44,7 @@ typedef struct bench_session {
     size_t most_values;  /* Larger cases are left out, */
     const char *only;    /* as are those whose name lacks this text, unless it is null. */
     double seconds;      /* To spend timing one plan. */
+    bool dozes;          /* The GPU lowers its clocks while an output is checked. */
     uint64_t seed;       /* Of the group random. */
     bool verbose;
 

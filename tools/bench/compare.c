@@ -132,6 +132,8 @@ void bench_compare_placed(bench_session *session, const bench_workload *work, un
                 common_print_line(stdout, "    %s: %s", record->name, texfft_last_error());
             continue;
         }
+        /* CUDA keeps the clocks up from here on, for OpenGL too. */
+        session->dozes &= column != BENCH_CUFFT && column != BENCH_VKFFT;
         if (session->verbose && contender != &bench_texfft && contender->read)
             printf("    %s, %s: %.1f us, error %.1e\n", bench_column_names[column], placement,
                    result.us, result.error);

@@ -20,6 +20,7 @@ static void choose_defaults(bench_session *session)
         session->most_values = software ? MOST_VALUES_IN_SOFTWARE : SIZE_MAX;
     if (!session->placements)
         session->placements = BENCH_OUT_OF_PLACE | (software ? 0 : BENCH_IN_PLACE);
+    session->dozes = !software;
     if (session->seconds == 0)
         session->seconds = software ? 0.2 : 0.08;
 }

@@ -10,6 +10,8 @@
 
 enum { MOST_SAMPLES = 9, LEAST_SAMPLES = 3, MOST_RUNS_A_BATCH = 1 << 16 };
 
+static const double waking_seconds = 0.5;
+
 static int by_value(const void *a, const void *b)
 {
     const double x = *(const double *)a, y = *(const double *)b;
@@ -29,10 +31,11 @@ static double time_batch(bool (*run)(void *), bool (*finish)(void *), void *user
 double bench_time(const bench_session *session, bool (*run)(void *user), bool (*finish)(void *user),
                   void *user)
 {
-    /* The warm-up lasts a third of the time, and finds how many runs fill one sample. */
+    /* The warm-up also finds how many runs fill one sample. */
+    const double warm_up = fmax(session->seconds / 3, session->dozes ? waking_seconds : 0);
     const double sample_seconds = session->seconds / MOST_SAMPLES;
     int runs = 1;
-    for (double warmed = 0; warmed < session->seconds / 3;) {
+    for (double warmed = 0; warmed < warm_up;) {
         const double seconds = time_batch(run, finish, user, runs);
         if (seconds < 0)
             return 0;

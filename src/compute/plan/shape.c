@@ -131,8 +131,8 @@ static void try_turns(ranking *r, tile *t)
     double cost = INFINITY;
     /* Between unpacking and a further dimension, or where a cosine transform's halves interleave,
      * each value would need its own test in each turn. */
-    const bool regroups = tf_reorders(&r->pass) ||
-                          (r->pass.packing == TF_HALVES && r->pass.dimensions > 1 && !shape->joined);
+    const bool regroups = tf_reorders(&r->pass) || (r->pass.packing == TF_HALVES &&
+                                                    r->pass.dimensions > 1 && !shape->joined);
     for (int i = 0; i < (regroups ? 2 : TURN_COUNTS); i++) {
         shape->turns = 1 << i;
         const size_t bytes = t->shared_bytes[i] =
