@@ -1,7 +1,7 @@
 // The samples that a tile's estimate predicts, and -1 where none was observed.
 uniform BLOCK picture;
 uniform BLOCK missing;      // With the option MISSING.
-uniform ivec3 lead;         // Where the first lies in the tile.
+uniform ivec3 lead;         // Where the target begins in the tile.
 uniform ivec3 origin, size; // Of what is both seen and predicted, in the tile.
 
 vec4 pixel(ivec2 xy)

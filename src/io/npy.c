@@ -3,6 +3,7 @@
 
 #include "io/bytes.h"
 #include "io/order.h"
+#include "io/output.h"
 #include "io/scan.h"
 #include "io/values.h"
 
@@ -265,7 +266,7 @@ void io_npy_write(const io_array *array, FILE *stream)
     const size_t number_bytes = io_sample_bytes(io_float_sample(array->precision));
     write_header(stream, &array->shape, array->is_complex ? 'c' : 'f',
                  number_bytes << array->is_complex, true);
-    fwrite(array->data, 1, io_array_bytes(array), stream);
+    io_write_bulk(stream, array->data, io_array_bytes(array));
 }
 
 static texfft_status write_picture(const io_picture *picture, const io_sink *sink)

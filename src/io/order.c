@@ -1,6 +1,7 @@
 /* Takes samples from the order of a file's axes to a picture's, and back. */
 #include "io/order.h"
 
+#include "io/output.h"
 #include "io/reorder.h"
 #include "math/integer.h"
 
@@ -171,6 +172,14 @@ void io_walk_write(io_walk *walk, const io_sink *sink, bool swap, size_t count)
 {
     double piece[1 << 13];
     const size_t bytes = (size_t)sink->encoding.bits / 8;
+    const io_picture *picture = walk->picture;
+    if (!swap && walk->rank == 1 && walk->stride[0] == 1 && !picture->metadata.after_alpha &&
+        io_is_native(&sink->encoding, picture->sample)) {
+        io_write_bulk(sink->stream, (const char *)picture->data + walk->done * bytes,
+                      count * bytes);
+        walk->done += count;
+        return;
+    }
     for (size_t part; count > 0 && !ferror(sink->stream); count -= part) {
         part = tf_min(count, sizeof piece / bytes);
         io_walk_pack(walk, (unsigned char *)piece, &sink->encoding, part);

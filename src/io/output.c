@@ -202,6 +202,19 @@ texfft_status io_output_open(io_output *output, const char *path)
     return TEXFFT_OK;
 }
 
+void io_write_bulk(FILE *stream, const void *bytes, size_t size)
+{
+    enum { PART_BYTES = 2 << 20 };
+    for (size_t done = 0, part; done < size && !ferror(stream); done += part) {
+        part = size - done < PART_BYTES ? size - done : PART_BYTES;
+        if (fwrite((const char *)bytes + done, 1, part, stream) < PART_BYTES)
+            return;
+#ifdef SYNC_FILE_RANGE_WRITE
+        sync_file_range(fileno(stream), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+    }
+}
+
 static bool put_in_place(io_output *output)
 {
     if (fflush(output->stream) != 0 || ferror(output->stream))

@@ -14,6 +14,10 @@ typedef struct io_output {
  * pipe, which cannot be replaced, is written directly. On failure *output is zeroed. */
 texfft_status io_output_open(io_output *output, const char *path);
 
+/* As fwrite(), for many megabytes. The disk takes each part while the next is copied, so that less
+ * is left to wait for at the end. */
+void io_write_bulk(FILE *stream, const void *bytes, size_t size);
+
 /* Puts the file in place, or removes it when any write failed. Either way *output is zeroed. */
 texfft_status io_output_commit(io_output *output);
 

@@ -5,7 +5,7 @@ import numpy as np
 from scipy import ndimage
 from skimage import restoration
 
-from harness import EDGES, SCIPY_MODES, Case, Refused, asset, psnr
+from harness import EDGES, SCIPY_MODES, Case, Refused, asset, gaussian, psnr
 
 RANDOM = np.random.default_rng(5)
 SCENE = asset('camera')
@@ -85,6 +85,18 @@ class Lucy(Case):
                                         mode='wrap')
         result = self.gpu.call('lucy', blurred, psf, iterations=5, edge='wrap')
         self.assertClose(result, wanted, 1e-5)
+
+    def test_a_thin_margin_changes_nothing(self):
+        """A picture that nearly fills its transform takes a shorter way, as an even PSF does."""
+        picture = SCENE[100:350, 100:350]
+        for psf in gaussian(1, 5), RANDOM.random((5, 5)), RANDOM.random((4, 3)):
+            for edge in 'mirror', 'zero':
+                whole = self.gpu.call('lucy', picture, psf, iterations=3, edge=edge)
+                for corner in np.s_[:50], np.s_[-50:]:
+                    part = self.gpu.call('lucy', picture[corner, corner], psf, iterations=3,
+                                         edge=edge)
+                    far = np.s_[:25] if corner.stop else np.s_[-25:]
+                    self.assertClose(part[far, far], whole[far, far], 1e-5)
 
     def test_black_stays_black_at_any_scale(self):
         stars = np.zeros(SCENE[CROP].shape)

@@ -38,9 +38,9 @@ static const double noisy_coverage = 0.6;
 /* More overlap than this between tiles costs more than taking the estimate back to the host. */
 static const double most_waste = 2.5;
 
-/* Skipping a margin that leaves more than this part of a tile saves less than it costs: without,
- * the two convolutions share their textures and most of their programs. */
-static const double most_kept = 0.95;
+/* Where the predicted samples take more than this part of a transform, skipping the rest saves less
+ * than it costs. Without, every step has the same shape, and so shares textures and programs. */
+static const double most_predicted = 0.93;
 
 /* By whether they read their second operand. */
 static const tf_epilogue stores[] = {{embedded_lucy_store_glsl, 1}, {embedded_lucy_store_glsl, 2}};
@@ -59,6 +59,7 @@ typedef struct lucy {
     imaging_axes halo;   /* Before each core. */
     imaging_axes extent; /* Of a tile's estimate. */
     imaging_margins margins;
+    imaging_block blurred; /* The part of the estimate that its blur is computed for. */
     imaging_convolver blur, backwards;
     imaging_transfer transfer, support;
 
@@ -133,7 +134,7 @@ static tile load_tile(const lucy *run, imaging_block block)
         run->gaps.data ? imaging_load_block(gpu, &gaps, block, job->volume) : (imaging_plane){0};
     imaging_merge(gpu, embedded_lucy_observed_glsl, made.observed, IMAGING_ALL_CHANNELS,
                   UNIFORMS(U_PLANE("picture", made.estimate), U_PLANE("missing", missing),
-                           U_OPTION("MISSING", missing.name), U_AXES("lead", run->margins.before),
+                           U_OPTION("MISSING", missing.name), U_AXES("lead", run->blurred.origin),
                            U_AXES("origin", seen.origin), U_AXES("size", seen.size)));
     imaging_give(gpu, missing);
     if (run->weighted)
@@ -261,6 +262,13 @@ static bool choose_tiles(lucy *run)
                                             : covered ? 0
                                                       : run->margins.both.along[axis]);
     }
+    run->blurred =
+        (imaging_block){run->margins.before, imaging_minus(run->extent, run->margins.both)};
+    if ((double)imaging_product(run->blurred.size) >
+        most_predicted * (double)imaging_product(run->tiling.size)) {
+        run->extent = run->tiling.size;
+        run->blurred = (imaging_block){.size = run->extent};
+    }
     return true;
 }
 
@@ -317,21 +325,33 @@ static void run_rounds(lucy *run, const imaging_channel *to)
 
 /* ---- One channel ----------------------------------------------------------------------------- */
 
+/* Whether the taps, with the one at `first` on the origin, are the same backwards. */
+static bool is_even(const imaging_taps *taps, imaging_axes first)
+{
+    for (int axis = 0; axis < IMAGING_AXES; axis++)
+        if (taps->size.along[axis] != 2 * first.along[axis] + 1)
+            return false;
+    const size_t count = imaging_product(taps->size);
+    for (size_t i = 0; i < count / 2; i++)
+        if ((float)taps->weights[i] != (float)taps->weights[count - 1 - i])
+            return false;
+    return true;
+}
+
+/* An even kernel blurs the same both ways, so one plan may do for the two. */
 static void prepare(lucy *run)
 {
     imaging_job *job = run->job;
-    const imaging_axes size = run->tiling.size;
-    const imaging_axes first = imaging_minus(job->taps.lead, run->margins.before);
-    imaging_axes predicted = imaging_minus(run->extent, run->margins.both);
-    if ((double)imaging_product(predicted) > most_kept * (double)imaging_product(run->extent))
-        predicted = run->extent;
+    const imaging_axes size = run->tiling.size, blurred = run->blurred.size;
+    const imaging_axes first = imaging_minus(job->taps.lead, run->blurred.origin);
     const tf_epilogue *store = &stores[run->weighted || run->cap > 0];
     run->transfer = imaging_transfer_create(job, size, first, false, true);
     if (run->cap > 0)
         run->support = imaging_transfer_create(job, size, first, true, true);
     run->blur =
-        imaging_convolver_for(job, size, run->extent, predicted, TEXFFT_PLAN_CORRELATE, store);
-    run->backwards = imaging_convolver_for(job, size, predicted, run->extent, 0, store);
+        imaging_convolver_for(job, size, run->extent, blurred,
+                              is_even(&job->taps, first) ? 0 : TEXFFT_PLAN_CORRELATE, store);
+    run->backwards = imaging_convolver_for(job, size, blurred, run->extent, 0, store);
 }
 
 static double slowing_for(const imaging_job *job, imaging_range range)

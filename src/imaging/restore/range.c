@@ -13,8 +13,9 @@ enum { DROPPED_BITS = 20, BINS = 1 << (32 - DROPPED_BITS), NEGATIVE = BINS / 2 }
  * 2e-5 of one to the mean. A few dead pixels, however dark, do not raise it. */
 enum { SAMPLES_FOR_EACH_CUT = 10000 };
 
-/* Each part of the rows has a histogram of its own, and a thread. */
-enum { MOST_PARTS = 12, SAMPLES_IN_A_PART = 1 << 18 };
+/* Each part of the rows has a thread, and histograms of its own. Neighbours go to different ones,
+ * since they tend to share a bin, and each count would wait for the one before. */
+enum { MOST_PARTS = 12, LANES = 2, SAMPLES_IN_A_PART = 1 << 18 };
 
 typedef struct counting {
     const imaging_channel *channel;
@@ -22,7 +23,7 @@ typedef struct counting {
     size_t (*bins)[BINS];
 } counting;
 
-static void count_row(const imaging_channel *channel, size_t row, size_t *bins)
+static void count_row(const imaging_channel *channel, size_t row, size_t (*lanes)[BINS])
 {
     const imaging_picture *picture = channel->picture;
     float values[IMAGING_PIECE];
@@ -34,7 +35,7 @@ static void count_row(const imaging_channel *channel, size_t row, size_t *bins)
         for (size_t i = 0; i < count; i++) {
             uint32_t bits;
             memcpy(&bits, &values[i], sizeof bits);
-            bins[bits >> DROPPED_BITS]++;
+            lanes[i % LANES][bits >> DROPPED_BITS]++;
         }
     }
 }
@@ -44,7 +45,7 @@ static void count_part(void *user, size_t part)
     const counting *job = user;
     const size_t first = part * job->rows_each;
     for (size_t row = first; row < tf_min(first + job->rows_each, job->rows); row++)
-        count_row(job->channel, row, job->bins[part]);
+        count_row(job->channel, row, job->bins + part * LANES);
 }
 
 /* The magnitude that no more than `beyond` samples of one sign pass. The first bin is zero. */
@@ -69,13 +70,13 @@ imaging_range imaging_range_of(imaging *gpu, const imaging_channel *channel)
     const size_t rows = samples / channel->picture->width;
     const size_t parts = tf_min(tf_ceil_div(samples, SAMPLES_IN_A_PART), MOST_PARTS);
     counting job = {channel, rows, tf_ceil_div(rows, parts),
-                    imaging_allocate(gpu, parts, sizeof *job.bins)};
+                    imaging_allocate(gpu, parts * LANES, sizeof *job.bins)};
     if (!job.bins)
         return (imaging_range){0};
     imaging_share(gpu, parts, samples / parts, count_part, &job);
     size_t *bins = job.bins[0], positive = 0;
     for (size_t bin = 0; bin < BINS; bin++) {
-        for (size_t part = 1; part < parts; part++)
+        for (size_t part = 1; part < parts * LANES; part++)
             bins[bin] += job.bins[part][bin];
         positive += bin > 0 && bin < NEGATIVE ? bins[bin] : 0;
     }

@@ -2,6 +2,7 @@
  */
 #include "io/bytes.h"
 #include "io/format.h"
+#include "io/output.h"
 #include "io/reorder.h"
 #include "io/scan.h"
 
@@ -225,7 +226,7 @@ static void write_page(const io_picture *picture, bool marked, FILE *stream)
     fprintf(stream, "%zu %zu\n%u\n", picture->width, picture->height, white);
     const size_t count = picture->width * picture->height * picture->channels;
     if (!wide)
-        fwrite(picture->data, 1, count, stream);
+        io_write_bulk(stream, picture->data, count);
     for (size_t i = 0; wide && i < count; i++) {
         const long code = lrint(io_load(picture->data, IO_UINT16, i) * white);
         putc_unlocked((int)(code >> 8), stream);
