@@ -82,7 +82,7 @@ static tf_region region_of(const tf_endpoint *endpoint, texfft_data data)
     return region;
 }
 
-static void run_engine(const texfft_plan *plan, tf_operands operands)
+static texfft_status run_engine(const texfft_plan *plan, tf_operands operands)
 {
     const tf_device *device = plan->context->device;
     const tf_array *output = &plan->endpoint[TF_OUTPUT].array;
@@ -96,13 +96,14 @@ static void run_engine(const texfft_plan *plan, tf_operands operands)
     for (int i = 0; i < plan->problem.epilogue.operands; i++)
         tf_exposure_add(&exposure, output, operands.epilogue.textures[i], TF_SAMPLED);
 
-    tf_exposure_begin(device, &exposure);
+    TF_TRY(tf_exposure_begin(device, &exposure));
     if (stands_in)
         operands.output = plan->stand_in.texture;
     plan->engine->execute(plan->engine_plan, operands);
     if (stands_in)
         tf_stand_in_copy(device, &plan->stand_in, output, target);
     tf_exposure_end(&device->gl, &exposure);
+    return TEXFFT_OK;
 }
 
 static texfft_status run(texfft_plan *plan, const texfft_data data[TF_ROLES],
@@ -117,7 +118,8 @@ static texfft_status run(texfft_plan *plan, const texfft_data data[TF_ROLES],
         if (endpoint->buffer && role != TF_OUTPUT)
             TF_TRY(tf_upload(device, endpoint->buffer, 0, region_of(endpoint, data[role])));
     }
-    run_engine(plan, (tf_operands){name[TF_INPUT], name[TF_KERNEL], name[TF_OUTPUT], *epilogue});
+    TF_TRY(run_engine(plan,
+                      (tf_operands){name[TF_INPUT], name[TF_KERNEL], name[TF_OUTPUT], *epilogue}));
 
     const tf_endpoint *output = &plan->endpoint[TF_OUTPUT];
     if (!output->buffer) {
@@ -243,10 +245,11 @@ texfft_status texfft_execute_until(texfft_plan *plan, texfft_data input, int sta
     tf_state_enter(device, plan->state, &host);
     tf_exposure exposure = {0};
     tf_exposure_add(&exposure, &plan->problem.input, input.name, TF_SAMPLED);
-    tf_exposure_begin(device, &exposure);
-    const texfft_status status =
-        tf_fragment_execute_until(plan->engine_plan, input.name, stage, result);
-    tf_exposure_end(&device->gl, &exposure);
+    texfft_status status = tf_exposure_begin(device, &exposure);
+    if (status == TEXFFT_OK) {
+        status = tf_fragment_execute_until(plan->engine_plan, input.name, stage, result);
+        tf_exposure_end(&device->gl, &exposure);
+    }
     tf_state_leave(&host);
     if (status == TEXFFT_OK)
         result->axis -= TF_AXES - plan->rank;

@@ -1,6 +1,8 @@
 /* Saves, sets and restores the parameters that decide which levels of a texture can be reached. */
 #include "gl/exposure.h"
 
+#include "base/error.h"
+
 #include <string.h>
 
 enum { BASE, MAXIMUM, MINIFY, MAGNIFY };
@@ -54,18 +56,26 @@ static GLint end_of_chain(const tf_gl *gl, GLenum target, GLint base)
 }
 
 /* NVIDIA's driver 580 can lose the uploaded contents of the levels below the base when a texture is
- * written. So such a texture keeps its own base wherever its mipmaps lead from there to the output.
- */
-static void keep_base(const tf_device *device, struct tf_exposed *texture)
+ * written. So its base is never raised past a level that exists. */
+static texfft_status keep_base(const tf_device *device, struct tf_exposed *texture)
 {
-    const bool has_queries = !device->info.es || device->driver.version >= 31;
-    if (!texture->written || texture->lowest <= texture->own[BASE] || !has_queries)
-        return;
-    const GLint end = end_of_chain(&device->gl, texture->kind->target, texture->own[BASE]);
-    if (end >= texture->highest) {
-        texture->lowest = texture->own[BASE];
+    const tf_gl *gl = &device->gl;
+    if (!texture->written || (device->info.es && device->driver.version < 31))
+        return TEXFFT_OK;
+    for (GLint base = texture->own[BASE]; base < texture->lowest; base++) {
+        GLint width = 0;
+        gl->GetTexLevelParameteriv(texture->kind->target, base, GL_TEXTURE_WIDTH, &width);
+        if (width == 0)
+            continue;
+        const GLint end = end_of_chain(gl, texture->kind->target, base);
+        if (end < texture->highest)
+            return TF_INVALID("the output is above its texture's base level, but level %d is not "
+                              "the mipmap of level %d",
+                              end + 1, end);
+        texture->lowest = base;
         texture->highest = end;
     }
+    return TEXFFT_OK;
 }
 
 /* Reads of the base level take their filter from a sampler, so they need nothing more. */
@@ -101,7 +111,7 @@ static void set_parameters(const tf_gl *gl, const struct tf_exposed *texture, co
             gl->TexParameteri(texture->kind->target, parameters[i], values[i]);
 }
 
-void tf_exposure_begin(const tf_device *device, tf_exposure *exposure)
+texfft_status tf_exposure_begin(const tf_device *device, tf_exposure *exposure)
 {
     const tf_gl *gl = &device->gl;
     for (int at = 0; at < exposure->count; at++) {
@@ -109,11 +119,19 @@ void tf_exposure_begin(const tf_device *device, tf_exposure *exposure)
         const GLuint previous = bind(gl, texture);
         for (int i = 0; i < TF_EXPOSED_PARAMETERS; i++)
             gl->GetTexParameteriv(texture->kind->target, parameters[i], &texture->own[i]);
-        keep_base(device, texture);
-        choose_parameters(texture);
-        set_parameters(gl, texture, texture->needed);
+        const texfft_status status = keep_base(device, texture);
+        if (status == TEXFFT_OK) {
+            choose_parameters(texture);
+            set_parameters(gl, texture, texture->needed);
+        }
         gl->BindTexture(texture->kind->target, previous);
+        if (status != TEXFFT_OK) {
+            exposure->count = at;
+            tf_exposure_end(gl, exposure);
+            return status;
+        }
     }
+    return TEXFFT_OK;
 }
 
 void tf_exposure_end(const tf_gl *gl, const tf_exposure *exposure)

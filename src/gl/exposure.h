@@ -26,6 +26,6 @@ typedef enum tf_texture_use { TF_SAMPLED, TF_DRAWN_TO, TF_STORED_TO } tf_texture
 /* Notes one operand. An array in a buffer is ignored. */
 void tf_exposure_add(tf_exposure *exposure, const tf_array *array, GLuint name, tf_texture_use use);
 
-/* Neither changes a binding. */
-void tf_exposure_begin(const tf_device *device, tf_exposure *exposure);
+/* Neither changes a binding. After a failure there is nothing to end. */
+texfft_status tf_exposure_begin(const tf_device *device, tf_exposure *exposure);
 void tf_exposure_end(const tf_gl *gl, const tf_exposure *exposure);

@@ -131,6 +131,35 @@ static void a_mismatch_is_named(void **state)
     glDeleteTextures(1, &input.name);
 }
 
+/* Raising the base past level 0 would lose it on NVIDIA. */
+static void an_output_level_needs_the_mipmaps_from_the_first_level_that_exists(void **state)
+{
+    const texfft_layout from = {.storage = TEXFFT_TEXTURE, .level = 1},
+                        to = {.storage = TEXFFT_TEXTURE, .level = 2};
+    const texfft_data input = make_texture(TEXFFT_TEXTURE, GL_RG32F, 1);
+    for (int other = 0; other <= 1; other++) {
+        GLuint output = 0;
+        glGenTextures(1, &output);
+        glBindTexture(GL_TEXTURE_2D, output);
+        for (int level = other; level <= 2; level += 2 - other)
+            glTexImage2D(GL_TEXTURE_2D, level, GL_RG32F, SIDE >> level, SIDE >> level, 0, GL_RG,
+                         GL_FLOAT, (float[NUMBERS]){9});
+        const texfft_status status = run(state, from, to, input, texfft_texture(output));
+        if (other == 0)
+            assert_refused(status, TEXFFT_ERROR_INVALID, "level 1 is not the mipmap of level 0");
+        else
+            assert_ok(status);
+        assert_true(read_level(TEXFFT_TEXTURE, texfft_texture(output), other)[0] == 9);
+        assert_true(read_level(TEXFFT_TEXTURE, texfft_texture(output), 2)[0] == (other ? 8 : 9));
+        GLint base = -1;
+        glBindTexture(GL_TEXTURE_2D, input.name);
+        glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, &base);
+        assert_int_equal(base, 0);
+        glDeleteTextures(1, &output);
+    }
+    glDeleteTextures(1, &input.name);
+}
+
 static void the_hosts_parameters_hide_nothing_and_come_back(void **state)
 {
     static const GLenum names[] = {GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_MAX_LEVEL,
@@ -282,6 +311,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_real_overlap_is_refused),
         cmocka_unit_test(a_mismatch_is_named),
+        cmocka_unit_test(an_output_level_needs_the_mipmaps_from_the_first_level_that_exists),
         cmocka_unit_test(the_hosts_parameters_hide_nothing_and_come_back),
         cmocka_unit_test(small_floats_round_as_ieee_does),
         cmocka_unit_test(an_epilogue_works_on_each_result),
