@@ -173,7 +173,8 @@ void io_walk_write(io_walk *walk, const io_sink *sink, bool swap, size_t count)
     double piece[1 << 13];
     const size_t bytes = (size_t)sink->encoding.bits / 8;
     const io_picture *picture = walk->picture;
-    if (!swap && walk->rank == 1 && walk->stride[0] == 1 && !picture->metadata.after_alpha &&
+    const bool one_run = walk->size[walk->rank - 1] == io_picture_samples(picture);
+    if (!swap && one_run && !picture->metadata.after_alpha &&
         io_is_native(&sink->encoding, picture->sample)) {
         io_write_bulk(sink->stream, (const char *)picture->data + walk->done * bytes,
                       count * bytes);
