@@ -247,13 +247,14 @@ static double power_of_two_near(double magnitude)
 
 /* A channel of doubles' mean, if it dwarfs the rest, or else zero. A transform's error follows the
  * root mean square of its input, which taking off the mean makes least. */
-static double pedestal_of(const imaging_picture *picture, size_t channel, double magnitude)
+static double pedestal_of(const imaging_picture *picture, size_t channel, double magnitude,
+                          bool masks_black)
 {
     const double scale = power_of_two_near(magnitude), inverse = 1 / scale;
     const double *values = picture->data;
     double count = 0, sum = 0, squares = 0;
     for (size_t i = channel, total = sample_count(picture); i < total; i += picture->channels)
-        if (isfinite(values[i])) {
+        if (isfinite(values[i]) && !(masks_black && values[i] == 0)) {
             const double value = values[i] * inverse;
             count++;
             sum += value;
@@ -273,7 +274,8 @@ static void choose_units(imaging_units *units, const imaging_picture *source, im
     const bool ranged = needs.levels && source->white > source->black;
     const bool doubles = needs.pedestal && source->sample == IMAGING_FLOAT64 && !source->alpha;
     for (size_t channel = 0; channel < source->channels; channel++)
-        units->offset[channel] = doubles  ? pedestal_of(source, channel, magnitude)
+        units->offset[channel] = doubles
+                                     ? pedestal_of(source, channel, magnitude, needs.masks_black)
                                  : ranged ? source->black
                                           : 0;
     double reach =

@@ -38,6 +38,7 @@ typedef struct imaging_needs {
     /* Doubles on a pedestal have it taken off before they are narrowed. The operation then
      * multiplies each of the work's offsets by its gain at frequency zero. */
     bool pedestal;
+    bool masks_black; /* The operation ignores it, so the pedestal is that of the rest. */
     /* The operation has thresholds, so the picture's black and white must become 0 and 1. Values
      * whose squares would overflow are still scaled down. */
     bool levels;

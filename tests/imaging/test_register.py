@@ -68,11 +68,14 @@ class Masked(Case):
                     self.check(np.where(first, 0.2 + crop(SCENE), outside),
                                np.where(second, 0.2 + crop(SCENE, *shift), outside), shift)
 
-    def test_a_black_corner_of_doubles_on_a_pedestal(self):
-        lit = self.X + self.Y > 14
-        a, b = (np.where(lit, 1000 + crop(SCENE, *by), 0) for by in ((0, 0), (4.4, 9.7)))
-        self.check(a, b, (4.4, 9.7), meaning=dict(doubles=True),
-                   other_meaning=dict(doubles=True))
+    def test_black_around_doubles_on_a_pedestal(self):
+        for lit in self.X + self.Y > 14, self.DISC:
+            for pedestal in 1e3, 1e9:
+                with self.subTest(lit=lit.mean(), pedestal=pedestal):
+                    a, b = (np.where(lit, pedestal + crop(SCENE, *by), 0)
+                            for by in ((0, 0), (4.4, 9.7)))
+                    self.check(a, b, (4.4, 9.7), meaning=dict(doubles=True),
+                               other_meaning=dict(doubles=True))
 
     def test_transparent_pixels(self):
         a, b = (np.dstack([np.where(self.DISC, crop(SCENE, *by), 1), self.DISC])

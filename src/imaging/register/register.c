@@ -285,7 +285,7 @@ texfft_status imaging_register(imaging *gpu, const imaging_picture *a, const ima
     TF_TRY(check(b, channel, job.volume));
     if (channel > 0 && imaging_colours(a) == 1 && imaging_colours(b) == 1)
         return TF_INVALID("there is no such channel: the pictures have one");
-    const imaging_needs needs = {.pedestal = true};
+    const imaging_needs needs = {.pedestal = true, .masks_black = true};
     TF_TRY(imaging_normalise(&job.works[0], a, NULL, needs));
     texfft_status status = imaging_normalise(&job.works[1], b, NULL, needs);
     if (status == TEXFFT_OK)
