@@ -1,5 +1,5 @@
-// For each square cell of a picture: the part of its pixels' sides that are edges, its tone, and the
-// parts of its pixels that differ from nearly all their neighbours, and from all.
+// For each square cell of a picture: the part of its pixels' sides that are edges, its tone, and
+// the parts of its pixels that differ from nearly all their neighbours, and from all.
 uniform sampler2D plane;
 uniform int side;
 uniform float least_step; // Between two pixels that differ.

@@ -1,5 +1,5 @@
-// Whether the edges round a cell are those of grain. With the option VOTE, red is the edges that say
-// so and green is all of them. Otherwise this gives two shares, as screen_share.glsl does, which
+// Whether the edges round a cell are those of grain. With the option VOTE, red is the edges that
+// say so and green is all of them. Otherwise this gives two shares, as screen_share.glsl does. They
 // reach `thresholds` where the cell itself is speckled and most edges far round it agree.
 uniform sampler2D cells; // Of grain_cells.glsl.
 uniform sampler2D near;  // The same, blurred.

@@ -11,7 +11,7 @@ from test_register import Masked, crop
 from test_stripes import offsets, sky
 
 CAMERA, CAT = asset('camera'), asset('chelsea')
-SEED = 101  # No threshold of descreening was set on the pictures that this gives.
+SEED = 303  # No threshold of descreening was set on the pictures that this gives.
 
 
 def stripes(gpu):

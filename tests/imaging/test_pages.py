@@ -146,6 +146,11 @@ class Dither(PageCase):
     def test_beside_text(self):
         self.descreen_page((320, 320), [(24, 104, MAN, bayer(MAN))], gain=0)
 
+    def test_a_piece_that_passes_for_a_print(self):
+        truth = asset('chelsea')[:, 29:389]
+        dither = bayer(truth, 16)
+        self.assertGreater(psnr(self.gpu.descreen(dither), truth), best_blur(dither, truth) + 0.5)
+
     def test_lone_dots_in_a_shadow_go(self):
         truth = np.where(X < 128, CAMERA, 0.02)
         self.assertClose(self.gpu.descreen(bayer(truth))[:, 160:], 0.02, 0.1)
@@ -244,6 +249,7 @@ class Waves(PageCase):
         for name, truth, ink, opacity, lines in (
                 ('black', CAMERA, 0, 1, ruled(SHAPE, 16)),
                 ('faint', CAMERA, 1, 0.12, ruled(SHAPE, 32)),
+                ('on half pixels', CAT, 0, 0.6, ruled(SHAPE, 26.5, 1.3)[..., None]),
                 ('fine', CAMERA, 0, 0.5, ruled(SHAPE, 8)),
                 ('turned', CAT, 1, 0.6, ruled(SHAPE, 23.4, 1.5, 10)[..., None]),
                 ('one way', CAMERA, 0, 0.8, ruled(SHAPE, 25, 1, 3, both=False))):

@@ -163,13 +163,14 @@ static void search_block(void *user, size_t index)
     }
 }
 
-void imaging_find_block_peaks(imaging *gpu, float *values, int side, size_t count,
+void imaging_find_block_peaks(imaging *gpu, imaging_amplitudes first, size_t count,
                               double least_cycles, double least_prominence,
                               imaging_block_peaks *peaks)
 {
     memset(peaks, 0, count * sizeof *peaks);
+    const int side = first.size.width;
     searching job = {
-        values,       side,
+        first.values, side,
         least_cycles, least_prominence,
         peaks,        .rings = imaging_allocate(gpu, imaging_block_bins(side), sizeof *job.rings)};
     if (!job.rings)

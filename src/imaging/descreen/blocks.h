@@ -41,8 +41,8 @@ typedef struct imaging_block_peaks {
     imaging_peak peak[IMAGING_BLOCK_PEAKS];
 } imaging_block_peaks;
 
-/* In each of `count` spectra, the bins of at least this many cycles that stand out from their ring,
- * and from their ray. After a failure there are none. */
-void imaging_find_block_peaks(imaging *gpu, float *values, int side, size_t count,
+/* In each of `count` spectra from the first on, the bins of at least this many cycles that stand
+ * out from their ring, and from their ray. After a failure there are none. */
+void imaging_find_block_peaks(imaging *gpu, imaging_amplitudes first, size_t count,
                               double least_cycles, double least_prominence,
                               imaging_block_peaks *peaks);

@@ -56,7 +56,7 @@ void imaging_find_dither(imaging *gpu, const imaging_picture *picture,
     const imaging_survey values = imaging_survey_of(picture);
     const double range = values.most - values.least;
     const double step = fmin(sqrt(8) * noise / range, 1);
-    const double cutoff = 0.19 / (pow(step, 0.4) * pixel * sqrt(strength));
+    const double cutoff = 0.19 / (pow(step, 0.6) * pixel * sqrt(strength));
     imaging_recipe *recipe = &pattern->recipe;
     imaging_note(
         gpu, imaging_recipe_add_pass(recipe, (imaging_pass){.cutoff = round(cutoff * 1e4) / 1e4}));
@@ -76,7 +76,7 @@ void imaging_find_dither(imaging *gpu, const imaging_picture *picture,
     }
     /* The few dots of the darkest and lightest tones have no lattice to speak of. */
     pattern->screen.grain = pixel == 1 ? fmin(round(50 * step) / 100 * range, 1e9) : 0;
-    pattern->findings.halftone = true;
+    pattern->dither = pattern->findings.halftone = true;
     pattern->findings.peaks = recipe->notch_count;
     pattern->findings.strongest = wave_at(CHESSBOARD, pixel);
 }

@@ -118,8 +118,10 @@ static void look_at_blocks(level *work)
     imaging_picture stack = imaging_cut_stack(work->gpu, picture, regions, BLOCKS, false);
     float *values = slope_spectra(work->gpu, &stack);
     free(stack.data);
-    imaging_block_peaks peaks[BLOCKS];
-    imaging_find_block_peaks(work->gpu, values, work->side, BLOCKS, 2, 14, peaks);
+    imaging_block_peaks peaks[BLOCKS] = {{0}};
+    if (values)
+        imaging_find_block_peaks(work->gpu, imaging_block_spectrum(values, work->side, 0), BLOCKS,
+                                 2, 14, peaks);
     for (size_t i = 0; i < BLOCKS; i++) {
         block *here = &work->blocks[i];
         *here = (block){.peaks = peaks[i]};

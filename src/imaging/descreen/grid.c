@@ -6,7 +6,6 @@
 #include "imaging/descreen/subject.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_RAYS = 18, LARGEST_SAMPLE = 1024 };
 
@@ -116,7 +115,7 @@ static int highest_first(const void *a, const void *b)
 /* Along the axes, and along and across the rays of the strongest fine peaks. Returns how many run
  * different ways, and puts the best first. */
 static size_t find_combs(imaging *gpu, const imaging_amplitudes *spectrum,
-                         const imaging_peaks *peaks, comb combs[MOST_RAYS + 1])
+                         const imaging_peaks *peaks, comb combs[MOST_RAYS])
 {
     size_t count = 0, kept = 0;
     combs[count++] = search_ray(gpu, spectrum, (imaging_point){1, 0});
@@ -137,14 +136,7 @@ static size_t find_combs(imaging *gpu, const imaging_amplitudes *spectrum,
         if (fresh)
             combs[kept++] = (comb){refine(spectrum, combs[i].frequency), combs[i].score};
     }
-    /* A grid is mostly square, and the scene's own edges may bury its second comb. */
-    if (kept == 0)
-        return 0;
-    const imaging_point twin = {-combs[0].frequency.fy, combs[0].frequency.fx};
-    const size_t place = kept > 1 && combs[1].score > least_score ? 2 : 1;
-    memmove(&combs[place + 1], &combs[place], (kept - place) * sizeof *combs);
-    combs[place] = (comb){twin, 0};
-    return kept + 1;
+    return kept;
 }
 
 /* The pixels in the middle of the lines, in one part of the picture. */
@@ -198,32 +190,60 @@ static bool lies_over(imaging_raster grey, const imaging_ruling *ruling)
            change[0] / pixels[0] <= 1.5 * change[1] / pixels[1] + 0.02 * contrast;
 }
 
-static size_t find_lines(imaging *gpu, const imaging_picture *picture, const comb *combs,
-                         size_t comb_count, double faintest, imaging_raster *grey,
-                         imaging_lines lines[IMAGING_MAX_LINES])
+typedef struct search {
+    imaging *gpu;
+    imaging_raster grey;       /* The lines that are found are erased from it. */
+    double faintest, contrast; /* The least that counts, and that of the first set. */
+    size_t count;
+    imaging_lines *lines;
+} search;
+
+/* Adds the lines of this frequency, if the picture has them. A `twin` of the first set needs less
+ * proof, if it looks the same. */
+static void try_lines(search *work, imaging_point f, bool twin)
 {
-    if (comb_count > 0)
-        *grey = imaging_cut_grey(gpu, picture, imaging_middle(picture, LARGEST_SAMPLE, 1));
-    size_t count = 0;
-    for (size_t i = 0; grey->values && i < comb_count && i < IMAGING_MAX_LINES; i++) {
-        /* Where two sets cross, they make combs along the diagonals. Those go with the lines. */
-        const imaging_point f = combs[i].frequency;
-        bool fresh = true;
-        for (size_t j = 0; j < count; j++)
-            fresh &= !is_parallel(f, (imaging_point){lines[j].fx, lines[j].fy});
-        if (!fresh)
-            continue;
-        const imaging_ruling ruling = imaging_measure_ruling(gpu, *grey, f);
-        const double widest = fmin(0.2 / hypot(f.fx, f.fy) + 1, IMAGING_WIDEST_LINE);
-        /* Every fifth crest of a wave would pass for a line too. */
-        if (ruling.rival > 0.5 || ruling.width > widest || fabs(ruling.contrast) < faintest ||
-            !lies_over(*grey, &ruling))
-            continue;
-        lines[count] = (imaging_lines){round(f.fx * 1e8) / 1e8, round(f.fy * 1e8) / 1e8,
-                                       round(ruling.width * 100) / 100};
-        imaging_erase_lines(gpu, *grey, &lines[count++], 1);
+    /* Where two sets cross, they make combs along the diagonals. Those go with the lines. */
+    for (size_t i = 0; i < work->count; i++)
+        if (is_parallel(f, (imaging_point){work->lines[i].fx, work->lines[i].fy}))
+            return;
+    const double period = 1 / hypot(f.fx, f.fy);
+    const imaging_ruling ruling = imaging_measure_ruling(work->gpu, work->grey, f);
+    /* Every fifth crest of a wave would pass for a line too. */
+    const bool alone = ruling.rival <= 0.5 || (twin && ruling.contrast / work->contrast > 0.5);
+    if (!alone || ruling.width > fmin(0.2 * period + 1, IMAGING_WIDEST_LINE) ||
+        fabs(ruling.contrast) < work->faintest || !lies_over(work->grey, &ruling))
+        return;
+    work->contrast = work->count == 0 ? ruling.contrast : work->contrast;
+    work->lines[work->count] = (imaging_lines){round(f.fx * 1e8) / 1e8, round(f.fy * 1e8) / 1e8,
+                                               round(ruling.width * 100) / 100};
+    imaging_erase_lines(work->gpu, work->grey, &work->lines[work->count++], 1);
+}
+
+/* A grid is mostly square, and the scene's own edges may bury its second comb. */
+static void try_twin(search *work)
+{
+    if (work->count == 1)
+        try_lines(work, (imaging_point){-work->lines[0].fy, work->lines[0].fx}, true);
+}
+
+/* Lines that fall on whole and half pixels by turns repeat only after two periods. */
+static bool may_be_two_periods(imaging_point f)
+{
+    const double period = 1 / hypot(f.fx, f.fy);
+    return fmin(fabs(f.fx), fabs(f.fy)) * period < 0.01 && period > 2 * shortest_period &&
+           fabs(remainder(period - 1, 2)) < 0.2;
+}
+
+static void find_lines(search *work, const comb *combs, size_t count)
+{
+    for (size_t i = 0; work->grey.values && i < count && i + 1 < IMAGING_MAX_LINES; i++) {
+        try_lines(work, combs[i].frequency, false);
+        if (may_be_two_periods(combs[i].frequency))
+            try_lines(work, scaled(combs[i].frequency, 2), false);
+        /* A clear second comb is placed more exactly than a twin is. */
+        if (i > 0 || count == 1 || combs[1].score <= least_score)
+            try_twin(work);
     }
-    return count;
 }
 
 /* Thin lines have teeth of about one height. Every second or third crest of a screen makes a comb
@@ -244,11 +264,16 @@ void imaging_find_grid(imaging *gpu, const imaging_picture *picture,
                        double strength, imaging_pattern *pattern)
 {
     imaging_patterns *found = &pattern->recipe.patterns;
-    imaging_raster grey = {0};
-    comb combs[MOST_RAYS + 1];
-    const size_t count =
-        find_lines(gpu, picture, combs, find_combs(gpu, spectrum, peaks, combs),
-                   0.015 * imaging_brightness(spectrum) / strength, &grey, found->lines);
+    comb combs[MOST_RAYS];
+    const size_t comb_count = find_combs(gpu, spectrum, peaks, combs);
+    if (comb_count == 0)
+        return;
+    const imaging_raster grey =
+        imaging_cut_grey(gpu, picture, imaging_middle(picture, LARGEST_SAMPLE, 1));
+    search work = {gpu, grey, 0.015 * imaging_brightness(spectrum) / strength,
+                   .lines = found->lines};
+    find_lines(&work, combs, comb_count);
+    const size_t count = work.count;
     const imaging_point first = {found->lines[0].fx, found->lines[0].fy};
     /* One set of close lines is a scanner's, and a few steady waves describe it better. */
     pattern->settled = (count > 1 || (count == 1 && hypot(first.fx, first.fy) < IMAGING_SLOW)) &&

@@ -109,7 +109,8 @@ static void survey_blocks(page *work, const imaging_region *regions, size_t coun
         free(stack.data);
     }
     imaging_block_peaks peaks[IMAGING_BLOCK_BATCH];
-    imaging_find_block_peaks(gpu, values, (int)work->block, count, 7, 50, peaks);
+    imaging_find_block_peaks(gpu, imaging_block_spectrum(values, (int)work->block, 0), count, 7, 50,
+                             peaks);
     for (size_t i = 0; i < count; i++) {
         const imaging_amplitudes spectrum = imaging_block_spectrum(values, (int)work->block, i);
         proposal made = propose(&peaks[i], &spectrum);
@@ -287,8 +288,10 @@ static bool examine(const page *work, const proposal *made, imaging_recipe *reci
             imaging_pattern pattern =
                 imaging_find_pattern(work->gpu, &sheet, work->strength, setting,
                                      made->screen.wave_count > 1 ? 1 / period : 0);
+            /* In a small piece of even tone, a dither passes for a printer's screen. */
+            const bool mistaken = same && work->whole->dither && !pattern.dither;
             if (pattern.screen.wave_count > 0)
-                adopt(work->gpu, &pattern, recipe, findings);
+                adopt(work->gpu, mistaken ? work->whole : &pattern, recipe, findings);
             imaging_recipe_free(&pattern.recipe);
             imaging_give_texture(work->gpu, &sheet.texture);
             free(piece.data);

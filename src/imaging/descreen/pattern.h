@@ -9,6 +9,7 @@ typedef struct imaging_pattern {
     imaging_recipe recipe; /* The caller frees it. It acts everywhere. */
     imaging_findings findings;
     imaging_screen screen; /* Its waves, if it is a halftone. */
+    bool dither;           /* That is an ordered dither. */
     bool settled;          /* Nothing else needs to be looked for. */
     bool steady;           /* It is made of waves that keep their frequency. */
     double finest;         /* The highest frequency of a visible peak, removed or not. */
