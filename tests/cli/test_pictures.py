@@ -209,7 +209,8 @@ class Analysis(PictureTest):
     def test_a_screen_goes_where_it_lies_or_everywhere(self):
         y, x = np.mgrid[:192, :192]
         dots = np.cos(0.9 * (x + y)) + np.cos(0.9 * (x - y)) + np.sin(0.05 * y) > 0
-        ink = np.where(x < 96, dots, np.random.default_rng(1).random(x.shape) < 0.1)
+        marks = np.random.default_rng(1).random(x.shape)[y // 2, x // 2] < 0.1
+        ink = np.where(x < 96, dots, marks)
         scan = np.where(ink, 30, 240).astype(np.uint8)
         Image.fromarray(scan).save("page.png")
         self.assertIn("a halftone screen", self.texfft("descreen page.png local.png").stderr)
