@@ -320,6 +320,20 @@ class Subjects(PageCase):
             pixels = noisy(pixels)
             self.assertClose(self.gpu.descreen(pixels, dtype='uint8'), pixels, 0)
 
+    def test_paragraphs_out_of_step_are_no_wave(self):
+        for size, seed in (12, 0), (12, 8), (14, 2):
+            lines, random = text((512, 512), size), np.random.default_rng(seed)
+            pixels, height = to_bytes(lines), 6 * (size * 4 // 3)
+            for top in range(0, 512, height):
+                for left in 0, 256:
+                    place = np.s_[top:top + height, left:left + 256]
+                    pixels[place] = to_bytes(np.roll(lines, 3 * random.integers(0, 4), 0)[place])
+            self.assertClose(self.gpu.descreen(pixels, dtype='uint8'), pixels, 0)
+
+    def test_a_wave_over_text_still_goes(self):
+        truth = text(SHAPE, 12)
+        self.assertGreater(psnr(self.gpu.descreen(truth + wave(SHAPE, 0, 0.26, 0.05)), truth), 40)
+
 
 class LargePictures(PageCase):
     """With textures of 320 pixels, against the same picture in one piece."""

@@ -314,6 +314,20 @@ static void conclude(const inquiry *work, double screen, bool fitted, imaging_pa
         pattern->screen = imaging_screen_waves(work->peaks, screen);
 }
 
+/* Where paragraphs are out of step, only a harmonic of their lines may stand out. */
+static bool may_be_harmonic_of_text(const inquiry *work)
+{
+    enum { HIGHEST = 6 };
+    const imaging_point strongest = work->peaks->peak[0].at;
+    for (int harmonic = 2; harmonic <= HIGHEST; harmonic++) {
+        const imaging_point at = {strongest.fx / harmonic, strongest.fy / harmonic};
+        if (hypot(at.fx, at.fy) < IMAGING_SLOW && hypot(at.fx, at.fy) > IMAGING_SLOW / 3 &&
+            imaging_is_writing(work->gpu, work->picture, at))
+            return true;
+    }
+    return false;
+}
+
 static void examine_whole(const inquiry *work, imaging_pattern *pattern)
 {
     imaging *gpu = work->gpu;
@@ -325,6 +339,8 @@ static void examine_whole(const inquiry *work, imaging_pattern *pattern)
         return;
     const double clipped = clipped_part(gpu, &work->source);
     pattern->findings.kept = sift(gpu, &work->source, work->strength, clipped, peaks);
+    if (any_convincing(peaks) && screen_frequency(work) == 0 && may_be_harmonic_of_text(work))
+        imaging_drop_roughening(gpu, &work->source, peaks);
     if (!any_convincing(peaks) || !imaging_ok(gpu) ||
         !is_unwanted(work, screen_frequency(work) > 0, &pattern->findings))
         return;

@@ -276,13 +276,13 @@ static void try_families(imaging *gpu, imaging_plane observed, imaging_plane pla
 }
 
 static void drop_roughening(imaging *gpu, const imaging_texture *source,
-                            const imaging_repair *repair, imaging_peaks *peaks)
+                            const imaging_repair *repair, double slow, imaging_peaks *peaks)
 {
     enum { PATTERN = -1, SCENE = -2 };
     int family[IMAGING_MAX_PEAKS] = {0};
     double change[IMAGING_MAX_PEAKS + 1] = {0};
     const double screen = imaging_screen_frequency(peaks);
-    const double limit = screen > 0 ? fmin(IMAGING_SLOW, 0.8 * screen) : IMAGING_SLOW;
+    const double limit = screen > 0 ? fmin(slow, 0.8 * screen) : slow;
     /* A screen's noise spoils the trial. Its own beats go in any case, and other low peaks stay. */
     for (size_t i = 0; screen > 0 && i < peaks->count; i++) {
         const imaging_peak *peak = &peaks->peak[i];
@@ -309,5 +309,10 @@ void imaging_drop_coarse(imaging *gpu, const imaging_texture *source, const imag
 {
     if (is_tiling(gpu, source, strength, peaks))
         peaks->count = 0;
-    drop_roughening(gpu, source, repair, peaks);
+    drop_roughening(gpu, source, repair, IMAGING_SLOW, peaks);
+}
+
+void imaging_drop_roughening(imaging *gpu, const imaging_texture *source, imaging_peaks *peaks)
+{
+    drop_roughening(gpu, source, &(imaging_repair){0}, INFINITY, peaks);
 }

@@ -14,3 +14,6 @@ void imaging_drop_coarse(imaging *gpu, const imaging_texture *source, const imag
  * beat may seem to do both, until they are resolved. */
 void imaging_drop_local(imaging *gpu, const imaging_texture *source, double strength,
                         imaging_peaks *peaks);
+
+/* Those of any frequency whose removal paints ripples onto flat areas, at any strength. */
+void imaging_drop_roughening(imaging *gpu, const imaging_texture *source, imaging_peaks *peaks);
