@@ -20,7 +20,9 @@ class Marks(Case):
             with self.subTest(extension):
                 self.assertFalse(self.is_original(
                     self.convert("in.png", f"a.{extension}", warning=None)))
-                if extension in ("fits", "pfm", "hdr"):
+                if extension == "fits":
+                    fits.writeto(self.folder / "a.fits", np.asarray(picture), overwrite=True)
+                elif extension in ("pfm", "hdr"):
                     self.magick("in.png", f"a.{extension}")
                 elif extension == "npy":
                     np.save(self.folder / "a.npy", np.asarray(picture))
