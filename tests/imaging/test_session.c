@@ -139,11 +139,15 @@ static void test_a_screen_is_removed_only_where_it_lies(void **state)
 {
     enum { SIDE = 192, AREA = SIDE * SIDE };
     static uint8_t pixels[AREA], shown[AREA], wanted[AREA];
+    /* Marks of three pixels a side stand in for type. Lone pixels would be grain. */
+    bool marks[SIDE / 3][SIDE / 3];
     uint64_t seed = 1;
+    for (int i = 0; i < AREA / 9; i++)
+        marks[i / (SIDE / 3)][i % (SIDE / 3)] = support_random_below(&seed, 9) == 0;
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++) {
             const double dots = cos(0.9 * (x + y)) + cos(0.9 * (x - y)) + sin(0.05 * y);
-            const bool ink = x < SIDE / 2 ? dots > 0 : support_random_below(&seed, 9) == 0;
+            const bool ink = x < SIDE / 2 ? dots > 0 : marks[y / 3][x / 3];
             pixels[y * SIDE + x] = ink ? 30 : 240;
         }
     const imaging_picture picture = {SIDE, SIDE, 1, IMAGING_UINT8, .data = pixels};
