@@ -5,7 +5,7 @@ from skimage import restoration
 
 from harness import Driver, asset, best_blur, blur, psnr, to_bytes, wave
 from patterns import (SPOTS, bayer, cosine, diffused, dot_gain, halftone, jpeg, overprint, page,
-                      ruled, thresholded)
+                      random_text, ruled, thresholded)
 from test_convolve import GAUSSIAN, STREAK
 from test_register import Masked, crop
 from test_stripes import offsets, sky
@@ -104,6 +104,12 @@ def pages(gpu):
           f'{np.sum(np.array(texts) < 40)} under 40 dB, {texts.count(99)} untouched')
 
 
+def clean_text(gpu):
+    scans = map(random_text, range(SEED, SEED + 200))
+    changed = sum(np.any(gpu.descreen(scan, dtype='uint8') != scan) for scan in scans)
+    print(f'200 random pages of text alone: {changed} changed')
+
+
 def report(name, gains, wanted):
     print(f'{len(gains)} random {name}: median gain {np.median(gains):.1f} dB,',
           f'least {min(gains):.1f} dB, {np.sum(np.array(gains) < wanted)} under {wanted} dB')
@@ -173,7 +179,7 @@ def registration(gpu):
 
 if __name__ == '__main__':
     driver = Driver()
-    for part in (stripes, descreening, sweeps, pages, grain, distorted_tones, deconvolution,
-                 registration):
+    for part in (stripes, descreening, sweeps, pages, clean_text, grain, distorted_tones,
+                 deconvolution, registration):
         part(driver)
     driver.close()

@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from scipy import ndimage
 
 from harness import blur, to_bytes
 
@@ -89,15 +90,32 @@ def bayer(truth, side=8, levels=2):
     return np.ceil((truth * (levels - 1)).T - (cell[y, x].T + 0.5) / side ** 2).T / (levels - 1)
 
 
-def text(shape, size=14):
+def text(shape, size=14, seed=1):
     """Dark type on light paper, as a scanner sees it."""
     font = ImageFont.truetype(os.environ['TEXFFT_ASSETS'] + '/fonts/inter-regular.otf', size)
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(seed)
     sheet = Image.new('L', shape[1::-1])
     for top in range(2, shape[0], size * 4 // 3):
         line = ''.join(random.choice(list('eeettaaooiinnsshhrdlcumwfgyp      '), shape[1] // 4))
         ImageDraw.Draw(sheet).text((3, top), line, 255, font)
     return blur(0.95 - 0.85 * np.asarray(sheet) / 255, 0.5)
+
+
+def random_text(seed):
+    """A clean page of 8 bits, as a screen shows it or as one of three scanners saves it."""
+    random = np.random.default_rng(seed)
+    size = int(np.exp(random.uniform(np.log(8), np.log(36))))
+    pixels = text((384, 384), size, seed)
+    if random.random() < 0.5:  # Paragraphs that are out of step.
+        for top in range(0, 384, 8 * size):
+            pixels[top:] = np.roll(pixels[top:], random.integers(size), 0)
+    if random.random() < 0.4:
+        pixels = ndimage.rotate(pixels, random.uniform(-2, 2), reshape=False, mode='reflect')
+    noise = random.normal(0, 0.03, pixels.shape)
+    pixels = (pixels, blur(pixels, 0.7) + noise, jpeg(pixels, 75),
+              1.0 * (pixels + noise > random.uniform(0.55, 0.75)))[random.integers(4)]
+    pixels = pixels.T if random.random() < 0.25 else pixels
+    return to_bytes(1 - pixels if random.random() < 0.25 else pixels)
 
 
 def page(shape, pictures, margin=8, size=14):

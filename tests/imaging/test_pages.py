@@ -5,8 +5,8 @@ import unittest
 import numpy as np
 
 from harness import Case, Driver, asset, best_blur, blur, psnr, to_bytes, wave
-from patterns import (bayer, cosine, diffused, halftone, jpeg, overprint, page, radiograph, ruled,
-                      scenery, text, thresholded)
+from patterns import (bayer, cosine, diffused, halftone, jpeg, overprint, page, radiograph,
+                      random_text, ruled, scenery, text, thresholded)
 
 SHAPE = (256, 256)
 Y, X = np.indices(SHAPE)
@@ -330,9 +330,23 @@ class Subjects(PageCase):
                     pixels[place] = to_bytes(np.roll(lines, 3 * random.integers(0, 4), 0)[place])
             self.assertClose(self.gpu.descreen(pixels, dtype='uint8'), pixels, 0)
 
+    def test_pages_of_text_are_unchanged(self):
+        for likeness, seed in (('a slow wave', 14), ('a wave of ten pixels', 3), ('grain', 53),
+                               ('a fine wave', 20), ('a wave across the letters', 73),
+                               ('thin lines', 133), ('bands', 142), ('bands and waves', 168)):
+            with self.subTest(likeness):
+                pixels = random_text(seed)
+                self.assertClose(self.gpu.descreen(pixels, dtype='uint8'), pixels, 0)
+
     def test_a_wave_over_text_still_goes(self):
         truth = text(SHAPE, 12)
         self.assertGreater(psnr(self.gpu.descreen(truth + wave(SHAPE, 0, 0.26, 0.05)), truth), 40)
+
+    def test_small_type_under_a_clipped_wave_is_no_specks(self):
+        truth = 1.0 * (text(SHAPE, 7) > 0.65)
+        scan = to_bytes(truth + wave(SHAPE, 0.226, 0.055, 0.1)) / 255
+        self.assertGreater(psnr(self.gpu.descreen(scan), truth), psnr(scan, truth) + 2)
+        self.assertFalse(self.recipe()['despeckle'])
 
 
 class LargePictures(PageCase):

@@ -5,6 +5,7 @@
 
 #include "imaging/descreen/blocks.h"
 #include "imaging/descreen/subject.h"
+#include "imaging/descreen/writing.h"
 #include "imaging/filter/repair.h"
 #include "imaging/patterns/bands.h"
 #include "imaging/spectrum/analysis.h"

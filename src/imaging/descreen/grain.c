@@ -5,6 +5,7 @@
 
 #include "imaging/descreen/subject.h"
 #include "imaging/descreen/trace.h"
+#include "imaging/descreen/writing.h"
 #include "imaging/values.h"
 #include "math/integer.h"
 
@@ -101,12 +102,17 @@ static void count_page(imaging *gpu, const imaging_picture *picture, const imagi
     }
 }
 
+/* Too little is left to compare the grain with. */
+static bool is_nearly_all(const census sums[AREAS])
+{
+    return sums[TYPE].edges < 0.25 * (sums[GRAIN].edges + sums[SCREEN].edges);
+}
+
 /* Type that is tiny or dirty has specks too, and its worst patches pass for grain. */
 static bool stands_out(const census sums[AREAS])
 {
     const census grain = sums[GRAIN], type = sums[TYPE];
-    return type.edges < 0.25 * (grain.edges + sums[SCREEN].edges) ||
-           grain.lone * type.edges > 8 * type.lone * grain.edges;
+    return is_nearly_all(sums) || grain.lone * type.edges > 8 * type.lone * grain.edges;
 }
 
 /* Less is the dirt along a page's edge. */
@@ -180,7 +186,8 @@ void imaging_find_grain(imaging *gpu, const imaging_picture *picture, double str
         untaken &= known->grain == 0;
     }
     if (untaken && is_a_picture(sums) && strength > IMAGING_CAUTIOUS &&
-        recipe->patterns.screen_count < IMAGING_MAX_SCREENS)
+        recipe->patterns.screen_count < IMAGING_MAX_SCREENS &&
+        !(is_nearly_all(sums) && imaging_is_small_type(gpu, picture)))
         add_screen(gpu, &screen, filter_for(grain.edges > 1.2 * grain.far_edges, step, strength),
                    recipe, findings);
 }

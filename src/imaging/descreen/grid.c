@@ -4,6 +4,7 @@
 
 #include "imaging/descreen/screen.h"
 #include "imaging/descreen/subject.h"
+#include "imaging/descreen/writing.h"
 
 #include <stdlib.h>
 
@@ -279,8 +280,9 @@ void imaging_find_grid(imaging *gpu, const imaging_picture *picture,
     pattern->settled = (count > 1 || (count == 1 && hypot(first.fx, first.fy) < IMAGING_SLOW)) &&
                        !is_made_by_screen(spectrum, peaks, first);
     if (pattern->settled) {
-        const bool subject =
-            strength < IMAGING_FORCEFUL && imaging_is_bare(imaging_look_beneath(gpu, grey, 3));
+        const bool subject = strength < IMAGING_FORCEFUL &&
+                             (imaging_is_bare(imaging_look_beneath(gpu, grey, 3)) ||
+                              (count == 1 && imaging_is_writing(gpu, picture, first)));
         if (subject || strength <= IMAGING_CAUTIOUS) {
             pattern->findings.kept = first;
         } else {

@@ -15,6 +15,7 @@ imaging_sources += files(
   'screen.c',
   'subject.c',
   'trace.c',
+  'writing.c',
 )
 foreach shader : [
   'block_window.glsl',

@@ -8,6 +8,7 @@
 #include "imaging/descreen/scenery.h"
 #include "imaging/descreen/screen.h"
 #include "imaging/descreen/subject.h"
+#include "imaging/descreen/writing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,6 +20,16 @@ static const double notch_widening = 1.25;
 
 /* With this part of the samples clipped, peaks are too distorted to be fitted as they stand. */
 static const double heavy_clipping = 0.25;
+
+typedef struct inquiry {
+    imaging *gpu;
+    const imaging_picture *picture;
+    imaging_texture source;
+    bool starry; /* The source is the picture without its outliers. */
+    double strength;
+    imaging_amplitudes spectrum;
+    imaging_peaks *peaks;
+} inquiry;
 
 /* To the nearest multiple of 1 / per_unit, so that a recipe is easy to read. */
 static double tidy(double value, double per_unit)
@@ -91,10 +102,12 @@ static bool clipping_explains(const imaging_peaks *peaks, size_t waves, bool scr
 
 /* Tries the strongest peaks as plain waves that were clipped. If they are, it keeps them in the
  * recipe, and replaces the peaks by what then remains. They may look like a `screen`. */
-static void try_unclipping(imaging *gpu, const imaging_texture *source, double strength,
-                           double clipped, bool screen, imaging_peaks *peaks,
-                           imaging_recipe *recipe)
+static void try_unclipping(const inquiry *work, double clipped, bool screen, imaging_recipe *recipe)
 {
+    imaging *gpu = work->gpu;
+    const imaging_texture *source = &work->source;
+    const double strength = work->strength;
+    imaging_peaks *peaks = work->peaks;
     const imaging_peak strongest = peaks->peak[0];
     const double frequency = imaging_peak_frequency(&strongest);
     if (strongest.impurity > 0.1 &&
@@ -129,6 +142,7 @@ static void try_unclipping(imaging *gpu, const imaging_texture *source, double s
             imaging_note(gpu,
                          imaging_recipe_add_notch(recipe, notch_at(waves.frequency[i], 0, true)));
         /* So noisy a picture has little else beyond its waves' frequency. */
+        speckled = speckled && !imaging_is_small_type(gpu, work->picture);
         recipe->despeckle = speckled;
         if (speckled)
             imaging_note(gpu, part_from_screen(recipe, &rest, frequency, strength));
@@ -136,6 +150,8 @@ static void try_unclipping(imaging *gpu, const imaging_texture *source, double s
         const imaging_repair repair = imaging_repair_create(gpu, recipe, source->size);
         imaging_drop_coarse(gpu, source, &repair, strength, peaks);
         imaging_drop_local(gpu, source, strength, peaks);
+        if (!speckled && strength < IMAGING_FORCEFUL)
+            imaging_drop_roughening(gpu, source, &repair, peaks);
     }
     free(rest.values);
 }
@@ -226,16 +242,6 @@ static texfft_status write_recipe(const imaging_amplitudes *spectrum, const imag
 
 /* ---- Pattern or subject ---------------------------------------------------------------------- */
 
-typedef struct inquiry {
-    imaging *gpu;
-    const imaging_picture *picture;
-    imaging_texture source;
-    bool starry; /* The source is the picture without its outliers. */
-    double strength;
-    imaging_amplitudes spectrum;
-    imaging_peaks *peaks;
-} inquiry;
-
 typedef enum verdict { OVERLAY, DOUBTFUL, SUBJECT } verdict;
 
 static double screen_frequency(const inquiry *work)
@@ -314,20 +320,6 @@ static void conclude(const inquiry *work, double screen, bool fitted, imaging_pa
         pattern->screen = imaging_screen_waves(work->peaks, screen);
 }
 
-/* Where paragraphs are out of step, only a harmonic of their lines may stand out. */
-static bool may_be_harmonic_of_text(const inquiry *work)
-{
-    enum { HIGHEST = 6 };
-    const imaging_point strongest = work->peaks->peak[0].at;
-    for (int harmonic = 2; harmonic <= HIGHEST; harmonic++) {
-        const imaging_point at = {strongest.fx / harmonic, strongest.fy / harmonic};
-        if (hypot(at.fx, at.fy) < IMAGING_SLOW && hypot(at.fx, at.fy) > IMAGING_SLOW / 3 &&
-            imaging_is_writing(work->gpu, work->picture, at))
-            return true;
-    }
-    return false;
-}
-
 static void examine_whole(const inquiry *work, imaging_pattern *pattern)
 {
     imaging *gpu = work->gpu;
@@ -339,22 +331,20 @@ static void examine_whole(const inquiry *work, imaging_pattern *pattern)
         return;
     const double clipped = clipped_part(gpu, &work->source);
     pattern->findings.kept = sift(gpu, &work->source, work->strength, clipped, peaks);
-    if (any_convincing(peaks) && screen_frequency(work) == 0 && may_be_harmonic_of_text(work))
-        imaging_drop_roughening(gpu, &work->source, peaks);
+    if (any_convincing(peaks) && screen_frequency(work) == 0 && work->strength < IMAGING_FORCEFUL)
+        imaging_drop_roughening(gpu, &work->source, &(imaging_repair){0}, peaks);
     if (!any_convincing(peaks) || !imaging_ok(gpu) ||
         !is_unwanted(work, screen_frequency(work) > 0, &pattern->findings))
         return;
     /* Under noise, subtracting the rhythm of lines of text need not make the paper rougher. */
-    if (screen_frequency(work) == 0 && imaging_peak_frequency(peaks->peak) < IMAGING_SLOW &&
-        work->strength < IMAGING_FORCEFUL &&
+    if (screen_frequency(work) == 0 && work->strength < IMAGING_FORCEFUL &&
         imaging_is_writing(gpu, work->picture, peaks->peak[0].at)) {
         pattern->findings = (imaging_findings){0};
         return;
     }
     pattern->findings.strongest = peaks->peak[0].at;
     pattern->steady = imaging_is_steady(&peaks->peak[0]);
-    try_unclipping(gpu, &work->source, work->strength, clipped, screen_frequency(work) > 0, peaks,
-                   &pattern->recipe);
+    try_unclipping(work, clipped, screen_frequency(work) > 0, &pattern->recipe);
     pattern->findings.doubtful &= !pattern->recipe.unclip;
     conclude(work, pattern->recipe.unclip ? 0 : screen_frequency(work), true, pattern);
 }

@@ -173,9 +173,9 @@ static bool is_tiling(imaging *gpu, const imaging_texture *source, double streng
                (imaging_screen_frequency(peaks) > 0 ? 0.12 : 0.25);
 }
 
-/* ---- Slow peaks --------------------------------------------------------------------------------
+/* ---- Roughening --------------------------------------------------------------------------------
  * Interference covers flat areas too, so subtracting it makes a picture smoother. Subtracting the
- * rhythm of lines of text paints ripples onto blank paper instead. */
+ * rhythm of lines or letters paints ripples onto blank paper instead. */
 
 static imaging_plane without(imaging *gpu, imaging_plane plane, const imaging_waves *waves)
 {
@@ -211,10 +211,12 @@ static bool is_harmonic(const imaging_peak *peak, const imaging_peak *base, imag
            peak->amplitude < 1.5 * base->amplitude;
 }
 
-/* Gives each slow peak and its harmonics a number from 1, and returns how many there are. */
+/* Gives each peak below `limit` and its harmonics a number from 1, and returns how many there are.
+ * Each number costs a trial, and clipping makes hundreds of fine peaks, so the finest share one. */
 static int group_families(const imaging_peaks *peaks, imaging_size size, double limit, int *family)
 {
-    for (int count = 0;; count++) {
+    enum { MOST_FINE = 6 };
+    for (int count = 0, fine = 0;; count++) {
         const imaging_peak *base = NULL;
         for (size_t i = 0; i < peaks->count; i++)
             if (!family[i] && imaging_peak_frequency(&peaks->peak[i]) <
@@ -222,8 +224,9 @@ static int group_families(const imaging_peaks *peaks, imaging_size size, double 
                 base = &peaks->peak[i];
         if (!base)
             return count;
+        fine += imaging_peak_frequency(base) >= IMAGING_SLOW;
         for (size_t i = 0; i < peaks->count; i++)
-            if (!family[i] && is_harmonic(&peaks->peak[i], base, size))
+            if (!family[i] && (fine == MOST_FINE || is_harmonic(&peaks->peak[i], base, size)))
                 family[i] = count + 1;
     }
 }
@@ -312,7 +315,8 @@ void imaging_drop_coarse(imaging *gpu, const imaging_texture *source, const imag
     drop_roughening(gpu, source, repair, IMAGING_SLOW, peaks);
 }
 
-void imaging_drop_roughening(imaging *gpu, const imaging_texture *source, imaging_peaks *peaks)
+void imaging_drop_roughening(imaging *gpu, const imaging_texture *source,
+                             const imaging_repair *repair, imaging_peaks *peaks)
 {
-    drop_roughening(gpu, source, &(imaging_repair){0}, INFINITY, peaks);
+    drop_roughening(gpu, source, repair, INFINITY, peaks);
 }

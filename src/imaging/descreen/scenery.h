@@ -15,5 +15,6 @@ void imaging_drop_coarse(imaging *gpu, const imaging_texture *source, const imag
 void imaging_drop_local(imaging *gpu, const imaging_texture *source, double strength,
                         imaging_peaks *peaks);
 
-/* Those of any frequency whose removal paints ripples onto flat areas, at any strength. */
-void imaging_drop_roughening(imaging *gpu, const imaging_texture *source, imaging_peaks *peaks);
+/* Those of any frequency whose removal paints ripples onto flat areas. */
+void imaging_drop_roughening(imaging *gpu, const imaging_texture *source,
+                             const imaging_repair *repair, imaging_peaks *peaks);

@@ -201,57 +201,6 @@ bool imaging_hides_scene(imaging_raster grey, imaging_point wave)
     return hidden > 0.1 * pixels && open > 0.3 * pixels && gaps == 0;
 }
 
-/* ---- Writing --------------------------------------------------------------------------------- */
-
-/* Of the troughs, and of the crests. */
-typedef struct detail {
-    double sum[2], count[2];
-} detail;
-
-/* Adds the changes along the wave's fronts in one square, which has a phase of its own. Clipping
- * flattens a crest too, so black and white do not count. */
-static void add_detail(detail *total, imaging_raster grey, int left, int top, int side,
-                       imaging_point wave)
-{
-    const double f = hypot(wave.fx, wave.fy);
-    const int dx = (int)lround(-2 * wave.fy / f), dy = (int)lround(2 * wave.fx / f);
-    const int step = 1 + side / 48;
-    double mean = 0, count = 0, cosine = 0, sine = 0;
-    for (int pass = 0; pass < 3; pass++)
-        for (int y = top; y < top + side; y += step)
-            for (int x = left; x < left + side; x += step) {
-                const float value = *imaging_raster_at(grey, x, y);
-                const double angle = 2 * M_PI * (wave.fx * x + wave.fy * y);
-                if (pass == 0) {
-                    mean += (value - mean) / ++count;
-                } else if (pass == 1) {
-                    cosine += (value - mean) * cos(angle);
-                    sine += (value - mean) * sin(angle);
-                } else if (fabsf(value) > 1e-3F && fabsf(value - 1) > 1e-3F) {
-                    const bool crest = cosine * cos(angle) + sine * sin(angle) > 0;
-                    total->sum[crest] += fabsf(*imaging_raster_at(grey, x + dx, y + dy) - value);
-                    total->count[crest]++;
-                }
-            }
-}
-
-bool imaging_is_writing(imaging *gpu, const imaging_picture *picture, imaging_point wave)
-{
-    enum { PERIODS = 3, SQUARES = 6, MARGIN = 2, LARGEST_SAMPLE = 2048 };
-    const double period = 1 / hypot(wave.fx, wave.fy);
-    if (period < 6 || PERIODS * period > LARGEST_SAMPLE)
-        return false;
-    const int side = (int)(PERIODS * period);
-    const size_t wanted = (size_t)fmin(fmax(SQUARES * side, 512), LARGEST_SAMPLE);
-    const imaging_raster grey = imaging_cut_grey(gpu, picture, imaging_middle(picture, wanted, 1));
-    detail total = {0};
-    for (int y = MARGIN; grey.values && y + side + MARGIN <= grey.size.height; y += side)
-        for (int x = MARGIN; x + side + MARGIN <= grey.size.width; x += side)
-            add_detail(&total, grey, x, y, side, wave);
-    free(grey.values);
-    return total.sum[0] * total.count[1] > 1.4 * total.sum[1] * total.count[0];
-}
-
 /* ---- Overlays -------------------------------------------------------------------------------- */
 
 double imaging_roughness(imaging_raster grey, double period)

@@ -32,9 +32,6 @@ bool imaging_hides_scene(imaging_raster grey, imaging_point wave);
  * only between them. Square dots leave bars as a mesh does, but a mesh varies most in its gaps. */
 bool imaging_has_solid_dots(imaging_raster grey, imaging_point first, imaging_point second);
 
-/* Whether a slow wave is the rhythm of lines of text, whose troughs hold all the detail. */
-bool imaging_is_writing(imaging *gpu, const imaging_picture *picture, imaging_point wave);
-
 /* Low for flat areas with a few edges, as scenes are. Ripples of about this period raise it. */
 double imaging_roughness(imaging_raster grey, double period);
 
