@@ -123,6 +123,14 @@ def test_a_results_memory_is_reused_only_when_no_view_is_left():
     assert texfft.cache_info().host_bytes == 0
 
 
+def test_a_large_result_can_be_frozen_and_made_writable_again():
+    result = texfft.fft(np.ones((16384, 8), np.complex64))
+    result.flags.writeable = False
+    result.flags.writeable = True
+    result += 1
+    assert (result == [9, 1, 1, 1, 1, 1, 1, 1]).all()
+
+
 def test_many_threads_share_a_small_cache():
     def work(seed):
         rng = np.random.default_rng(seed)

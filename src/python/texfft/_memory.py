@@ -5,6 +5,8 @@ longer than the transform. So the memory of a result that is no longer reference
 next. It is ordinary memory: a result outlives its device, and behaves in a child of fork.
 """
 import collections
+import ctypes
+import functools
 import math
 from typing import Any
 
@@ -25,16 +27,18 @@ _most_block_bytes = 0
 class _Lease:
     """The base of an array, which lives until the array and all of its views are gone."""
 
-    def __init__(self, block: NDArray[np.uint8], shape: tuple[int, ...],
-                 dtype: np.dtype[Any]) -> None:
-        self._block = block
-        self.__array_interface__ = {"version": 3, "shape": shape, "typestr": dtype.str,
-                                    "data": (block.ctypes.data, False)}
+    block: NDArray[np.uint8]
 
     def __del__(self) -> None:
         # While the interpreter shuts down, this module's names may already be None.
-        if _most_block_bytes and self._block.size <= _most_block_bytes:
-            _spare.append(self._block)
+        if _most_block_bytes and self.block.size <= _most_block_bytes:
+            _spare.append(self.block)
+
+
+@functools.lru_cache(maxsize=64)
+def _lease_type(size: int) -> Any:
+    """NumPy lets an array be made writable again only if its base is a buffer, as ctypes' are."""
+    return type("Lease", (_Lease, ctypes.c_char * size), {})
 
 
 def _take(size: int) -> NDArray[np.uint8]:
@@ -59,7 +63,10 @@ def empty(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
     """As numpy.empty."""
     size = math.prod(shape) * dtype.itemsize
     if _LEAST_BYTES <= size <= _most_block_bytes:
-        return np.asarray(_Lease(_take(size), shape, dtype))
+        block = _take(size)
+        lease = _lease_type(size).from_address(block.ctypes.data)
+        lease.block = block
+        return np.ndarray(shape, dtype, lease)
     return np.empty(shape, dtype)
 
 
