@@ -75,6 +75,16 @@ def test_other_axes_are_looped_over_and_channels_may_have_their_own_kernels():
     assert texfft.convolve(stack[:0], KERNEL).shape == (0, 3, 8, 9)
 
 
+def test_a_cube_with_hundreds_of_channels():
+    cube = np.random.default_rng(2).random((6, 7, 259), np.float32)
+    gains = np.linspace(1, 2, 259)
+    wanted = ndimage.convolve(cube, KERNEL[..., None])
+    assert_close(texfft.convolve(cube, KERNEL, channel_axis=-1), wanted)
+    assert_close(texfft.convolve(cube, KERNEL[..., None] * gains, channel_axis=-1), wanted * gains)
+    assert_close(texfft.shift(cube, (1, 2), mode="wrap", channel_axis=-1),
+                 np.roll(cube, (1, 2), (0, 1)))
+
+
 def test_a_colour_picture_is_not_guessed_at():
     colour = RNG.random((8, 9, 3), np.float32)
     with pytest.raises(ValueError, match="channel_axis"):

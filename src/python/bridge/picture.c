@@ -9,6 +9,7 @@
 #include <string.h>
 
 _Static_assert(IMAGING_FINDINGS_TEXT == 256, "texfft/_library.py repeats this size");
+_Static_assert(IMAGING_MAX_CHANNELS == 256, "texfft/_frames.py repeats this count");
 
 /* An array's integers stand for themselves. */
 static imaging_picture picture_of(python_picture array, bool keep_gaps)

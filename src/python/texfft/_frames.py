@@ -13,6 +13,8 @@ from ._library import Picture
 # The default, `...`, means None, but refuses an array that looks like a colour picture.
 ChannelAxis = int | None | EllipsisType
 
+_MOST_CHANNELS = 256  # IMAGING_MAX_CHANNELS.
+
 # By imaging_sample.
 _SAMPLES = [np.dtype(code) for code in ("u1", "u2", "f4", "f8")]
 
@@ -68,6 +70,12 @@ def channels_last(array: Array, channel_axis: int | None) -> Array:
 def frames(array: Array, rank: int) -> Iterator[Ints]:
     """The indices of the pictures with `rank` axes, in an array with its channels last."""
     return np.ndindex(*array.shape[:max(array.ndim - 1 - rank, 0)])
+
+
+def groups(array: Array) -> list[slice]:
+    """The last axis, in as many channels at a time as the library takes."""
+    return [slice(first, first + _MOST_CHANNELS)
+            for first in range(0, array.shape[-1], _MOST_CHANNELS)]
 
 
 def tight(frame: Array) -> Array:

@@ -5,6 +5,7 @@ Integers stand for themselves. NaN, infinities and the masked values of a masked
 samples: they are worked around, and stay NaN in the result unless `keep_nan` is false.
 """
 import ctypes
+import itertools
 import logging
 import math
 import operator
@@ -20,7 +21,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _devices, _memory, _task
 from ._execute import Array, Ints
 from ._frames import (
-    ChannelAxis, as_real, channels_last, describe, find_channels, float_type, frames, hide,
+    ChannelAxis, as_real, channels_last, describe, find_channels, float_type, frames, groups, hide,
     sample_type, tight,
 )
 from ._library import Operation, Task, check, library, recipe_library
@@ -51,21 +52,22 @@ def _number(name: str, value: float, least: float = -math.inf, most: float = mat
 
 
 def _map(image: Array, channel_axis: int | None, rank: int, dtype: np.dtype[Any],
-         task_for: Callable[[Ints], Task], borrowed: object, progress: Progress,
+         task_for: Callable[[Ints, slice], Task], borrowed: object, progress: Progress,
          finish: Callable[[Task], None] = lambda task: None) -> Array:
-    """Runs a task on each picture of `rank` axes, and gathers the results."""
+    """Runs a task on each picture of `rank` axes and each group of its channels, and gathers the
+    results."""
     result = _memory.empty(image.shape, dtype)
     sources, targets = channels_last(image, channel_axis), channels_last(result, channel_axis)
-    indices = list(frames(sources, rank)) if image.size else []
-    for number, index in enumerate(indices):
-        source, target = tight(sources[index]), targets[index]
+    parts = list(itertools.product(frames(sources, rank), groups(sources))) if image.size else []
+    for number, (index, group) in enumerate(parts):
+        source, target = tight(sources[index][..., group]), targets[index][..., group]
         filled = target if target.flags.c_contiguous else _memory.empty(target.shape, dtype)
-        task = task_for(index)
+        task = task_for(index, group)
         task.source, task.result = describe(source, image.dtype), describe(filled)
 
         def report(done: float, before: int = number) -> None:
             if progress:
-                progress((before + done) / len(indices))
+                progress((before + done) / len(parts))
 
         _task.run(task, (source, filled, borrowed), report)
         finish(task)
@@ -101,9 +103,8 @@ def _apply_kernel(task: Task, image: ArrayLike, name: str, kernel: ArrayLike | N
             raise ValueError(f"{name} has {weights.shape[-1]} channels, and the image has not")
         if math.prod(weights.shape[:-4]) > 1:
             raise ValueError(f"{name} can extend along only the last three axes")
-        weights = tight(weights.reshape(weights.shape[-4:]))
-        task.other = describe(weights)
-        volume = task.other.shape[0] > 1
+        weights = weights.reshape((1, 1, *weights.shape)[-4:])
+        volume = len(weights) > 1
     elif sigma is not None and kernel is None:
         axis = find_channels(array, channel_axis, np.size(sigma) if np.ndim(sigma) else None)
         sigmas = _spread("sigma", sigma, array.ndim - (axis is not None))
@@ -111,8 +112,17 @@ def _apply_kernel(task: Task, image: ArrayLike, name: str, kernel: ArrayLike | N
         volume = task.sigma[0] > 0
     else:
         raise TypeError(f"give either {name} or sigma")
-    return _map(array, axis, 3 if volume else 2, float_type(array.dtype),
-                lambda index: Task.from_buffer_copy(task), weights, progress)
+    kernels = {} if weights is None else {
+        group.start: tight(weights[..., group]) for group in groups(weights)}
+
+    def task_for(index: Ints, group: slice) -> Task:
+        copy = Task.from_buffer_copy(task)
+        if kernels:
+            copy.other = describe(kernels.get(group.start, kernels[0]))
+        return copy
+
+    return _map(array, axis, 3 if volume else 2, float_type(array.dtype), task_for, kernels,
+                progress)
 
 
 def convolve(image: ArrayLike, weights: ArrayLike | None = None, *, sigma: Sigma = None,
@@ -219,7 +229,7 @@ def shift(image: ArrayLike, shift: ArrayLike, *, mode: Mode = "reflect",
     rank = shifts.shape[-1]
     rows = np.broadcast_to(shifts, (*shape[:-rank], rank))
 
-    def task_for(index: Ints) -> Task:
+    def task_for(index: Ints, group: slice) -> Task:
         task = Task(Operation.SHIFT, _edge(mode), keep_gaps=keep_nan)
         task.shift[3 - rank:] = [_number("shift", value) for value in rows[index]]
         return task
@@ -286,5 +296,5 @@ def descreen(image: ArrayLike, *, strength: float = 1, everywhere: bool = False,
             _log.info("%s", done.findings.decode())
 
     result = _map(array, axis, 2, sample_type(array.dtype),
-                  lambda index: Task.from_buffer_copy(task), given, progress, finish)
+                  lambda index, group: Task.from_buffer_copy(task), given, progress, finish)
     return (result, recipes[0]) if return_recipe else result
