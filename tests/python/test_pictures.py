@@ -46,6 +46,15 @@ def test_convolve_is_ndimages(image, kernel, mode):
                  ndimage.convolve(image, kernel, mode=mode))
 
 
+@pytest.mark.parametrize("mode", ["reflect", "nearest", "constant", "wrap"])
+def test_a_volume_of_one_plane(mode):
+    plane, kernel = PICTURE[None], VOLUME[:2, :3, :4]
+    assert_close(texfft.convolve(plane, kernel, mode=mode),
+                 ndimage.convolve(plane, kernel, mode=mode))
+    assert_close(texfft.convolve(plane, sigma=0.8, mode=mode),
+                 ndimage.gaussian_filter(plane, 0.8, mode=mode))
+
+
 @pytest.mark.parametrize("sigma", [0.8, (0.6, 0, 1.2), (0, 1, 1)])
 def test_a_gaussian_is_ndimages(sigma):
     assert_close(texfft.convolve(VOLUME, sigma=sigma), ndimage.gaussian_filter(VOLUME, sigma))

@@ -88,6 +88,12 @@ def _spread(name: str, values: ArrayLike, rank: int) -> list[float]:
     return [_number(name, number) for number in numbers[-3:]]
 
 
+def _gaussian_peak(sigma: float) -> float:
+    """The middle weight of `scipy.ndimage.gaussian_filter1d`."""
+    reach = int(4 * sigma + 0.5)
+    return float(1 / np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2).sum())
+
+
 def _apply_kernel(task: Task, image: ArrayLike, name: str, kernel: ArrayLike | None, sigma: Sigma,
                   channel_axis: ChannelAxis, progress: Progress) -> Array:
     array, weights = as_real(image, "image"), None
@@ -112,6 +118,17 @@ def _apply_kernel(task: Task, image: ArrayLike, name: str, kernel: ArrayLike | N
         volume = task.sigma[0] > 0
     else:
         raise TypeError(f"give either {name} or sigma")
+    gain = 1.0
+    planes = channels_last(array, axis).shape[-4:-3]
+    if volume and planes == (1,) and task.operation == Operation.CONVOLVE:
+        # The library refuses this. But beside a lone plane lie only its copies, or zeros.
+        zeros = _MODES[task.edge] == "constant"
+        if weights is None:
+            gain, task.sigma[0] = _gaussian_peak(task.sigma[0]) if zeros else 1.0, 0
+        elif zeros:
+            weights = weights[None, len(weights) // 2]
+        else:
+            weights = weights.sum(0, float, keepdims=True)
     kernels = {} if weights is None else {
         group.start: tight(weights[..., group]) for group in groups(weights)}
 
@@ -121,8 +138,11 @@ def _apply_kernel(task: Task, image: ArrayLike, name: str, kernel: ArrayLike | N
             copy.other = describe(kernels.get(group.start, kernels[0]))
         return copy
 
-    return _map(array, axis, 3 if volume else 2, float_type(array.dtype), task_for, kernels,
-                progress)
+    result = _map(array, axis, 3 if volume else 2, float_type(array.dtype), task_for, kernels,
+                  progress)
+    if gain != 1:
+        result *= gain
+    return result
 
 
 def convolve(image: ArrayLike, weights: ArrayLike | None = None, *, sigma: Sigma = None,
