@@ -246,6 +246,30 @@ def test_descreen_is_the_commands_and_its_recipe_serves_both(photograph, tmp_pat
         assert np.std(cleaned - 1.0 * photograph[::-1]) < 1.5
 
 
+SMOOTHING = '{"version": 2, "smoothing": {"level": 0.1, "steered": true}}'
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2", "i2"])
+def test_a_recipes_levels_are_parts_of_the_type_even_under_a_mask(photograph, dtype):
+    limits = np.iinfo(dtype)
+    step = (limits.max - limits.min) // 255
+    image = (limits.min + step * photograph[..., 0].astype(int)).astype(dtype)
+    hole = np.zeros(image.shape, bool)
+    hole[0, 0] = True
+    wanted = texfft.descreen(np.where(hole, np.nan, photograph[..., 0] / 255), recipe=SMOOTHING)
+    assert np.nanstd(255 * wanted - photograph[..., 0]) > 1
+    actual = texfft.descreen(np.ma.array(image, mask=hole), recipe=SMOOTHING)
+    assert_close((actual - limits.min) / (255 * step), wanted, 1e-5)
+
+
+def test_an_opaque_picture_is_descreened_as_its_colours_are(photograph):
+    for image, opaque in (photograph, 255), (np.float32(photograph / 255), 1):
+        wanted = np.insert(texfft.descreen(image, recipe=SMOOTHING, channel_axis=-1), 3, opaque, -1)
+        actual = texfft.descreen(np.insert(image, 3, opaque, -1), recipe=SMOOTHING, channel_axis=-1)
+        assert actual.dtype == image.dtype
+        np.testing.assert_array_equal(actual, wanted)
+
+
 @pytest.mark.parametrize("call, error, words", [
     (lambda: texfft.convolve(PICTURE), TypeError, "weights or sigma"),
     (lambda: texfft.convolve(PICTURE, KERNEL, sigma=1), TypeError, "weights or sigma"),

@@ -82,10 +82,26 @@ def tight(frame: Array) -> Array:
     return np.require(frame, sample_type(frame.dtype), ["C", "A"])
 
 
+def _black_and_white(dtype: np.dtype[Any]) -> tuple[int, int]:
+    if dtype.kind in "iu" and dtype.itemsize <= 2:
+        return np.iinfo(dtype).min, np.iinfo(dtype).max
+    return 0, 1
+
+
+def split_opacity(array: Array, channel_axis: int | None,
+                  original: np.dtype[Any]) -> tuple[Array, Array | None]:
+    """Parts an opaque picture's colours from its opacity, with which they would count as inks."""
+    if channel_axis is not None and array.shape[channel_axis] in (2, 4):
+        colours, last = np.split(array, [-1], channel_axis)
+        if (last == _black_and_white(original)[1]).all():
+            return colours, last
+    return array, None
+
+
 def describe(frame: Array, original: np.dtype[Any] | None = None) -> Picture:
     """Borrows a tight frame. `original` is the type that it was widened from."""
     picture = Picture(frame.ctypes.data, (1,) * (4 - frame.ndim) + frame.shape,
                       _SAMPLES.index(frame.dtype))
-    if original is not None and original.kind == "i" and original.itemsize <= 2:
-        picture.black, picture.white = np.iinfo(original).min, np.iinfo(original).max
+    if original is not None and frame.dtype.kind == "f":
+        picture.black, picture.white = _black_and_white(original)
     return picture

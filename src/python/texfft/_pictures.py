@@ -22,7 +22,7 @@ from . import _devices, _memory, _task
 from ._execute import Array, Ints
 from ._frames import (
     ChannelAxis, as_real, channels_last, describe, find_channels, float_type, frames, groups, hide,
-    sample_type, tight,
+    sample_type, split_opacity, tight,
 )
 from ._library import Operation, Task, check, library, recipe_library
 from ._task import Progress
@@ -53,9 +53,10 @@ def _number(name: str, value: float, least: float = -math.inf, most: float = mat
 
 def _map(image: Array, channel_axis: int | None, rank: int, dtype: np.dtype[Any],
          task_for: Callable[[Ints, slice], Task], borrowed: object, progress: Progress,
-         finish: Callable[[Task], None] = lambda task: None) -> Array:
+         finish: Callable[[Task], None] = lambda task: None,
+         original: np.dtype[Any] | None = None) -> Array:
     """Runs a task on each picture of `rank` axes and each group of its channels, and gathers the
-    results."""
+    results. `original` is the type whose range a recipe's levels refer to."""
     result = _memory.empty(image.shape, dtype)
     sources, targets = channels_last(image, channel_axis), channels_last(result, channel_axis)
     parts = list(itertools.product(frames(sources, rank), groups(sources))) if image.size else []
@@ -63,7 +64,7 @@ def _map(image: Array, channel_axis: int | None, rank: int, dtype: np.dtype[Any]
         source, target = tight(sources[index][..., group]), targets[index][..., group]
         filled = target if target.flags.c_contiguous else _memory.empty(target.shape, dtype)
         task = task_for(index, group)
-        task.source, task.result = describe(source, image.dtype), describe(filled)
+        task.source, task.result = describe(source, original), describe(filled)
 
         def report(done: float, before: int = number) -> None:
             if progress:
@@ -315,6 +316,11 @@ def descreen(image: ArrayLike, *, strength: float = 1, everywhere: bool = False,
         elif done.findings:
             _log.info("%s", done.findings.decode())
 
-    result = _map(array, axis, 2, sample_type(array.dtype),
-                  lambda index, group: Task.from_buffer_copy(task), given, progress, finish)
+    original = image.dtype if isinstance(image, np.ma.MaskedArray) else array.dtype
+    colours, opacity = split_opacity(array, axis, original)
+    result = _map(colours, axis, 2, sample_type(array.dtype),
+                  lambda index, group: Task.from_buffer_copy(task), given, progress, finish,
+                  original)
+    if opacity is not None:
+        result = np.concatenate([result, opacity], axis, dtype=result.dtype)
     return (result, recipes[0]) if return_recipe else result
