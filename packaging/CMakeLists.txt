@@ -10,7 +10,8 @@ project(texfft VERSION @VERSION@ LANGUAGES C)
 add_library(texfft
   @SOURCES@)
 add_library(texfft::texfft ALIAS texfft)
-target_include_directories(texfft PUBLIC include PRIVATE src)
+# Before the host's folders, which may have a base/error.h or a gl/state.h of their own.
+target_include_directories(texfft BEFORE PUBLIC include PRIVATE src)
 target_compile_definitions(texfft PRIVATE TEXFFT_VERSION="${PROJECT_VERSION}")
 set_target_properties(texfft PROPERTIES
   C_STANDARD 11

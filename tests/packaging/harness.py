@@ -11,6 +11,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 JOBS = os.environ.get("JOBS", "2")
 
 CMAKE_HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(consumer C)\n"
+# What a host may set for its whole tree, and so for a bundle too.
+CMAKE_HOST = "include_directories(host)\n"
 CMAKE_README = """
 add_executable(readme readme.c)
 target_link_libraries(readme PRIVATE texfft::texfft)
@@ -18,7 +20,7 @@ target_link_libraries(readme PRIVATE texfft::texfft)
 # This program also uses the library's inner layers.
 CMAKE_PORTABLE = f"""
 add_executable(portable "{SOURCE}/tests/platforms/portable.c")
-target_include_directories(portable PRIVATE texfft/src)
+target_include_directories(portable BEFORE PRIVATE texfft/src)
 target_link_libraries(portable PRIVATE texfft::texfft)
 """
 
@@ -52,8 +54,11 @@ class UserCase(unittest.TestCase):
 
     def build_bundle(self, text, *options, launcher=()):
         """The same, with a bundle beside it in which any warning is an error."""
+        (self.folder / "host/base").mkdir(parents=True)
+        (self.folder / "host/base/error.h").write_text('#error "This header is the host\'s."\n')
         self.call(SOURCE / "tools/bundle", "texfft")
         strict = "-Wall -Wextra -Wpedantic -Wvla -Werror"
         self.build_with_cmake(
-            f"add_subdirectory(texfft)\ntarget_compile_options(texfft PRIVATE {strict})\n{text}",
+            f"{CMAKE_HOST}add_subdirectory(texfft)\n"
+            f"target_compile_options(texfft PRIVATE {strict})\n{text}",
             *options, launcher=launcher)
