@@ -11,7 +11,7 @@ import math
 import operator
 import os
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, overload
 
@@ -28,7 +28,7 @@ from ._library import Operation, Task, check, library, recipe_library
 from ._task import Progress
 
 Mode = Literal["reflect", "nearest", "constant", "wrap"]
-Sigma = float | Sequence[float] | None
+Sigma = ArrayLike | None
 RecipeSource = str | os.PathLike[str] | None
 
 # scipy.ndimage's names, by imaging_edge.
