@@ -20,6 +20,9 @@ export function createContext() {
 
 /** Switches on what the library needs. A restored context needs it again. */
 export function enableFloatTargets(gl) {
+  if (gl.isContextLost()) {
+    throw new TexfftError('the WebGL context is lost');
+  }
   if (!gl.getExtension('EXT_color_buffer_float')) {
     throw new TexfftError(
       'this browser cannot draw into float textures (it lacks EXT_color_buffer_float)');

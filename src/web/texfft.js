@@ -22,7 +22,10 @@ function withPlainUploads(gl, work) {
 
 function describe(runtime, desc, options, prefix = '') {
   for (const [name, value] of Object.entries(options)) {
-    if (!prefix && ROLES.includes(name) && typeof value === 'object') {
+    if (!prefix && ROLES.includes(name) && value !== undefined) {
+      if (!value || typeof value !== 'object') {
+        throw new TexfftError(`${name} takes a layout, such as {storage: 'texture'}`);
+      }
       describe(runtime, desc, value, `${name}.`);
     } else if (value !== undefined) {
       [value].flat().forEach((item, index) => {
@@ -137,6 +140,9 @@ function checkOperand({role, storage, length}, value) {
   if (!ArrayBuffer.isView(value) || (isResult && !(value instanceof Float32Array))) {
     throw new TexfftError(`the ${role} must be a ${isResult ? 'Float32Array' : 'typed array'}, ` +
       `unless the plan says ${role}: {storage: 'texture'} or 'buffer'`);
+  }
+  if (typeof value[0] === 'bigint') {
+    throw new TexfftError(`the ${role} holds BigInts, and must hold numbers`);
   }
   if (!(value.length >= length)) {
     throw new TexfftError(`the ${role} has ${value.length} numbers, but the plan needs ${length}`);

@@ -183,6 +183,12 @@ class Module(BrowserCase):
                 ("fft.plan({size: [8], input: {format: 'r8'}})", "format"),
                 ("fft.transform(new Float32Array(8), {size: 8})", "has 8 numbers.*needs 16"),
                 ("fft.transform([1, 2], {size: 1})", "must be a typed array"),
+                ("fft.transform(new BigInt64Array(2), {size: 1})", "holds BigInts"),
+                ("fft.plan({size: 8, input: 'texture'})", "input takes a layout"),
+                ("fft.plan({size: 8, output: null})", "output takes a layout"),
+                ("const lost = new OffscreenCanvas(1, 1).getContext('webgl2');"
+                 "lost.getExtension('WEBGL_lose_context').loseContext();"
+                 "await texfft.createTexfft(lost)", "context is lost"),
                 ("fft.plan({size: 8, input: {storage: 'texture'}}).execute(gl.createBuffer())",
                  "must be a WebGLTexture"),
                 ("const p = fft.plan({size: 1}); p.destroy(); p.execute(new Float32Array(2))",
