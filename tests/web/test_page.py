@@ -347,6 +347,31 @@ class Phone(PageCase):
         self.assert_notch_on_the_wave(*recipe["notches"])
         self.assertAlmostEqual(recipe["passes"][0]["cutoff"], 0.35, delta=0.01)
 
+    def test_it_fits_the_narrowest_phones(self):
+        self.devtools("Emulation.setDeviceMetricsOverride", **{**self.screen, "width": 320})
+        self.start()
+        self.assertEqual(self.run_script("return document.documentElement.scrollWidth;"), 320)
+
+    def test_a_finger_lifted_while_the_page_is_busy_is_forgotten(self):
+        self.start()
+        self.devtools("Input.dispatchTouchEvent", type="touchStart",
+                      touchPoints=[self.point(0.4, 0.4)])
+        self.run_script("""
+            const decode = createImageBitmap;
+            const held = new Promise((resolve) => { self.release = resolve; });
+            self.createImageBitmap = async (...values) => {
+              await held;
+              return decode(...values);
+            };""")
+        self.element("#file").send_keys(str(self.folder / "wavy.png"))
+        self.wait(lambda: self.element("body").get_attribute("data-state") == "busy")
+        self.devtools("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.run_script("release();")
+        self.settle()
+        self.touch([WAVE])
+        notch, = self.recipe()["notches"]
+        self.assert_notch_on_the_wave(notch)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -19,8 +19,10 @@ export class Pane {
       type, (event) => app.attempt(() => handle.call(this, event)), options);
     listen('pointerdown', this.pointerDown);
     listen('pointermove', this.pointerMove);
-    listen('pointerup', this.pointerUp);
-    listen('pointercancel', this.pointerUp);
+    // A pointer is forgotten even while the page is busy, or it would seem to stay down for good.
+    for (const type of ['pointerup', 'pointercancel']) {
+      this.canvas.addEventListener(type, (event) => this.pointerUp(event));
+    }
     listen('pointerleave', () => this.hover(null));
     listen('wheel', this.wheel, {passive: false});
     listen('keydown', this.keyDown);
@@ -151,9 +153,9 @@ export class Pane {
     }
     this.gesture = null;
     if (gesture === 'hold') {
-      this.letGo(completed);
+      this.app.attempt(() => this.letGo(completed));
     } else if (gesture === 'tap' && completed) {
-      this.tap(this.locate(event));
+      this.app.attempt(() => this.tap(this.locate(event)));
     }
   }
 

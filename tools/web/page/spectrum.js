@@ -7,6 +7,8 @@ const [PART_NONE, PART_STROKE] = [0, 4]; // As editor_part.
 const [NOTCH_COLOUR, RING_COLOUR, LOCAL_COLOUR] = ['#62e6ff', '#9df58c', '#ffc857'];
 const ROOM = 24; // Of the spectrum's width, for each notch. With less, bold outlines would hide it.
 
+const ringColour = ({screen}) => (screen ? LOCAL_COLOUR : RING_COLOUR);
+
 function outline(context, {x, y}, radius, colour, bold = true) {
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
@@ -142,7 +144,8 @@ export class SpectrumPane extends Pane {
       this.drawPair(context, notch, notch.radius, index === selected ? '#ffffff' : colour,
         index === selected || recipe.notches.length * ROOM <= place.width);
     });
-    recipe.passes.forEach((pass) => this.drawRing(context, pass));
+    recipe.passes.forEach((pass) =>
+      outline(context, this.point(0, 0), pass.cutoff * place.width, ringColour(pass)));
     if (this.pointing) {
       outline(context, this.pointing, radius * place.width, '#ffffff');
     }
@@ -155,6 +158,7 @@ export class SpectrumPane extends Pane {
       });
     }
     context.restore();
+    recipe.passes.forEach((pass) => this.nameRing(context, pass)); // Wider than a small spectrum.
   }
 
   /** A circle and its mirror image, large enough to see. Returns its radius in pixels. */
@@ -172,14 +176,13 @@ export class SpectrumPane extends Pane {
     drawTag(context, name, x, y + below, 0.5, LOCAL_COLOUR);
   }
 
-  drawRing(context, {kind, cutoff, screen}) {
+  nameRing(context, pass) {
+    const {kind, cutoff, screen} = pass;
     const centre = this.point(0, 0);
     const radius = cutoff * this.place.width;
-    const colour = screen ? LOCAL_COLOUR : RING_COLOUR;
     const text = `${kind.replace('pass', '-pass')} ${cutoff.toPrecision(2)}`;
-    outline(context, centre, radius, colour);
     drawTag(context, screen ? `screen ${screen}: ${text}` : text, centre.x,
-      centre.y + (kind === 'lowpass' ? -1 : 1) * (radius + 15), 0.5, colour);
+      centre.y + (kind === 'lowpass' ? -1 : 1) * (radius + 15), 0.5, ringColour(pass));
   }
 
   /** Frequencies along the bottom and the left, at a round step. */
