@@ -46,6 +46,15 @@ def test_convolve_is_ndimages(image, kernel, mode):
                  ndimage.convolve(image, kernel, mode=mode))
 
 
+@pytest.mark.parametrize("mode", ["reflect", "nearest", "constant", "wrap"])
+def test_a_volume_of_one_plane(mode):
+    plane, kernel = PICTURE[None], VOLUME[:2, :3, :4]
+    assert_close(texfft.convolve(plane, kernel, mode=mode),
+                 ndimage.convolve(plane, kernel, mode=mode))
+    assert_close(texfft.convolve(plane, sigma=0.8, mode=mode),
+                 ndimage.gaussian_filter(plane, 0.8, mode=mode))
+
+
 @pytest.mark.parametrize("sigma", [0.8, (0.6, 0, 1.2), (0, 1, 1)])
 def test_a_gaussian_is_ndimages(sigma):
     assert_close(texfft.convolve(VOLUME, sigma=sigma), ndimage.gaussian_filter(VOLUME, sigma))
@@ -73,6 +82,16 @@ def test_other_axes_are_looped_over_and_channels_may_have_their_own_kernels():
     wanted = [ndimage.convolve(stack[:, channel], kernels[:, channel]) for channel in range(3)]
     assert_close(texfft.convolve(stack, kernels, channel_axis=1), np.stack(wanted, 1))
     assert texfft.convolve(stack[:0], KERNEL).shape == (0, 3, 8, 9)
+
+
+def test_a_cube_with_hundreds_of_channels():
+    cube = np.random.default_rng(2).random((6, 7, 259), np.float32)
+    gains = np.linspace(1, 2, 259)
+    wanted = ndimage.convolve(cube, KERNEL[..., None])
+    assert_close(texfft.convolve(cube, KERNEL, channel_axis=-1), wanted)
+    assert_close(texfft.convolve(cube, KERNEL[..., None] * gains, channel_axis=-1), wanted * gains)
+    assert_close(texfft.shift(cube, (1, 2), mode="wrap", channel_axis=-1),
+                 np.roll(cube, (1, 2), (0, 1)))
 
 
 def test_a_colour_picture_is_not_guessed_at():
@@ -225,6 +244,30 @@ def test_descreen_is_the_commands_and_its_recipe_serves_both(photograph, tmp_pat
     for source in recipe, tmp_path / "saved.json", str(tmp_path / "saved.json"):
         cleaned = texfft.descreen(other, recipe=source, channel_axis=-1)
         assert np.std(cleaned - 1.0 * photograph[::-1]) < 1.5
+
+
+SMOOTHING = '{"version": 2, "smoothing": {"level": 0.1, "steered": true}}'
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2", "i2"])
+def test_a_recipes_levels_are_parts_of_the_type_even_under_a_mask(photograph, dtype):
+    limits = np.iinfo(dtype)
+    step = (limits.max - limits.min) // 255
+    image = (limits.min + step * photograph[..., 0].astype(int)).astype(dtype)
+    hole = np.zeros(image.shape, bool)
+    hole[0, 0] = True
+    wanted = texfft.descreen(np.where(hole, np.nan, photograph[..., 0] / 255), recipe=SMOOTHING)
+    assert np.nanstd(255 * wanted - photograph[..., 0]) > 1
+    actual = texfft.descreen(np.ma.array(image, mask=hole), recipe=SMOOTHING)
+    assert_close((actual - limits.min) / (255 * step), wanted, 1e-5)
+
+
+def test_an_opaque_picture_is_descreened_as_its_colours_are(photograph):
+    for image, opaque in (photograph, 255), (np.float32(photograph / 255), 1):
+        wanted = np.insert(texfft.descreen(image, recipe=SMOOTHING, channel_axis=-1), 3, opaque, -1)
+        actual = texfft.descreen(np.insert(image, 3, opaque, -1), recipe=SMOOTHING, channel_axis=-1)
+        assert actual.dtype == image.dtype
+        np.testing.assert_array_equal(actual, wanted)
 
 
 @pytest.mark.parametrize("call, error, words", [

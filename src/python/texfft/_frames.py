@@ -13,6 +13,8 @@ from ._library import Picture
 # The default, `...`, means None, but refuses an array that looks like a colour picture.
 ChannelAxis = int | None | EllipsisType
 
+_MOST_CHANNELS = 256  # IMAGING_MAX_CHANNELS.
+
 # By imaging_sample.
 _SAMPLES = [np.dtype(code) for code in ("u1", "u2", "f4", "f8")]
 
@@ -70,14 +72,36 @@ def frames(array: Array, rank: int) -> Iterator[Ints]:
     return np.ndindex(*array.shape[:max(array.ndim - 1 - rank, 0)])
 
 
+def groups(array: Array) -> list[slice]:
+    """The last axis, in as many channels at a time as the library takes."""
+    return [slice(first, first + _MOST_CHANNELS)
+            for first in range(0, array.shape[-1], _MOST_CHANNELS)]
+
+
 def tight(frame: Array) -> Array:
     return np.require(frame, sample_type(frame.dtype), ["C", "A"])
+
+
+def _black_and_white(dtype: np.dtype[Any]) -> tuple[int, int]:
+    if dtype.kind in "iu" and dtype.itemsize <= 2:
+        return np.iinfo(dtype).min, np.iinfo(dtype).max
+    return 0, 1
+
+
+def split_opacity(array: Array, channel_axis: int | None,
+                  original: np.dtype[Any]) -> tuple[Array, Array | None]:
+    """Parts an opaque picture's colours from its opacity, with which they would count as inks."""
+    if channel_axis is not None and array.shape[channel_axis] in (2, 4):
+        colours, last = np.split(array, [-1], channel_axis)
+        if (last == _black_and_white(original)[1]).all():
+            return colours, last
+    return array, None
 
 
 def describe(frame: Array, original: np.dtype[Any] | None = None) -> Picture:
     """Borrows a tight frame. `original` is the type that it was widened from."""
     picture = Picture(frame.ctypes.data, (1,) * (4 - frame.ndim) + frame.shape,
                       _SAMPLES.index(frame.dtype))
-    if original is not None and original.kind == "i" and original.itemsize <= 2:
-        picture.black, picture.white = np.iinfo(original).min, np.iinfo(original).max
+    if original is not None and frame.dtype.kind == "f":
+        picture.black, picture.white = _black_and_white(original)
     return picture

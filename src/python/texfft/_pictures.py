@@ -5,12 +5,13 @@ Integers stand for themselves. NaN, infinities and the masked values of a masked
 samples: they are worked around, and stay NaN in the result unless `keep_nan` is false.
 """
 import ctypes
+import itertools
 import logging
 import math
 import operator
 import os
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, overload
 
@@ -20,14 +21,14 @@ from numpy.typing import ArrayLike, NDArray
 from . import _devices, _memory, _task
 from ._execute import Array, Ints
 from ._frames import (
-    ChannelAxis, as_real, channels_last, describe, find_channels, float_type, frames, hide,
-    sample_type, tight,
+    ChannelAxis, as_real, channels_last, describe, find_channels, float_type, frames, groups, hide,
+    sample_type, split_opacity, tight,
 )
 from ._library import Operation, Task, check, library, recipe_library
 from ._task import Progress
 
 Mode = Literal["reflect", "nearest", "constant", "wrap"]
-Sigma = float | Sequence[float] | None
+Sigma = ArrayLike | None
 RecipeSource = str | os.PathLike[str] | None
 
 # scipy.ndimage's names, by imaging_edge.
@@ -51,21 +52,23 @@ def _number(name: str, value: float, least: float = -math.inf, most: float = mat
 
 
 def _map(image: Array, channel_axis: int | None, rank: int, dtype: np.dtype[Any],
-         task_for: Callable[[Ints], Task], borrowed: object, progress: Progress,
-         finish: Callable[[Task], None] = lambda task: None) -> Array:
-    """Runs a task on each picture of `rank` axes, and gathers the results."""
+         task_for: Callable[[Ints, slice], Task], borrowed: object, progress: Progress,
+         finish: Callable[[Task], None] = lambda task: None,
+         original: np.dtype[Any] | None = None) -> Array:
+    """Runs a task on each picture of `rank` axes and each group of its channels, and gathers the
+    results. `original` is the type whose range a recipe's levels refer to."""
     result = _memory.empty(image.shape, dtype)
     sources, targets = channels_last(image, channel_axis), channels_last(result, channel_axis)
-    indices = list(frames(sources, rank)) if image.size else []
-    for number, index in enumerate(indices):
-        source, target = tight(sources[index]), targets[index]
+    parts = list(itertools.product(frames(sources, rank), groups(sources))) if image.size else []
+    for number, (index, group) in enumerate(parts):
+        source, target = tight(sources[index][..., group]), targets[index][..., group]
         filled = target if target.flags.c_contiguous else _memory.empty(target.shape, dtype)
-        task = task_for(index)
-        task.source, task.result = describe(source, image.dtype), describe(filled)
+        task = task_for(index, group)
+        task.source, task.result = describe(source, original), describe(filled)
 
         def report(done: float, before: int = number) -> None:
             if progress:
-                progress((before + done) / len(indices))
+                progress((before + done) / len(parts))
 
         _task.run(task, (source, filled, borrowed), report)
         finish(task)
@@ -86,6 +89,12 @@ def _spread(name: str, values: ArrayLike, rank: int) -> list[float]:
     return [_number(name, number) for number in numbers[-3:]]
 
 
+def _gaussian_peak(sigma: float) -> float:
+    """The middle weight of `scipy.ndimage.gaussian_filter1d`."""
+    reach = int(4 * sigma + 0.5)
+    return float(1 / np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2).sum())
+
+
 def _apply_kernel(task: Task, image: ArrayLike, name: str, kernel: ArrayLike | None, sigma: Sigma,
                   channel_axis: ChannelAxis, progress: Progress) -> Array:
     array, weights = as_real(image, "image"), None
@@ -101,9 +110,8 @@ def _apply_kernel(task: Task, image: ArrayLike, name: str, kernel: ArrayLike | N
             raise ValueError(f"{name} has {weights.shape[-1]} channels, and the image has not")
         if math.prod(weights.shape[:-4]) > 1:
             raise ValueError(f"{name} can extend along only the last three axes")
-        weights = tight(weights.reshape(weights.shape[-4:]))
-        task.other = describe(weights)
-        volume = task.other.shape[0] > 1
+        weights = weights.reshape((1, 1, *weights.shape)[-4:])
+        volume = len(weights) > 1
     elif sigma is not None and kernel is None:
         axis = find_channels(array, channel_axis, np.size(sigma) if np.ndim(sigma) else None)
         sigmas = _spread("sigma", sigma, array.ndim - (axis is not None))
@@ -111,8 +119,31 @@ def _apply_kernel(task: Task, image: ArrayLike, name: str, kernel: ArrayLike | N
         volume = task.sigma[0] > 0
     else:
         raise TypeError(f"give either {name} or sigma")
-    return _map(array, axis, 3 if volume else 2, float_type(array.dtype),
-                lambda index: Task.from_buffer_copy(task), weights, progress)
+    gain = 1.0
+    planes = channels_last(array, axis).shape[-4:-3]
+    if volume and planes == (1,) and task.operation == Operation.CONVOLVE:
+        # The library refuses this. But beside a lone plane lie only its copies, or zeros.
+        zeros = _MODES[task.edge] == "constant"
+        if weights is None:
+            gain, task.sigma[0] = _gaussian_peak(task.sigma[0]) if zeros else 1.0, 0
+        elif zeros:
+            weights = weights[None, len(weights) // 2]
+        else:
+            weights = weights.sum(0, float, keepdims=True)
+    kernels = {} if weights is None else {
+        group.start: tight(weights[..., group]) for group in groups(weights)}
+
+    def task_for(index: Ints, group: slice) -> Task:
+        copy = Task.from_buffer_copy(task)
+        if kernels:
+            copy.other = describe(kernels.get(group.start, kernels[0]))
+        return copy
+
+    result = _map(array, axis, 3 if volume else 2, float_type(array.dtype), task_for, kernels,
+                  progress)
+    if gain != 1:
+        result *= gain
+    return result
 
 
 def convolve(image: ArrayLike, weights: ArrayLike | None = None, *, sigma: Sigma = None,
@@ -219,7 +250,7 @@ def shift(image: ArrayLike, shift: ArrayLike, *, mode: Mode = "reflect",
     rank = shifts.shape[-1]
     rows = np.broadcast_to(shifts, (*shape[:-rank], rank))
 
-    def task_for(index: Ints) -> Task:
+    def task_for(index: Ints, group: slice) -> Task:
         task = Task(Operation.SHIFT, _edge(mode), keep_gaps=keep_nan)
         task.shift[3 - rank:] = [_number("shift", value) for value in rows[index]]
         return task
@@ -285,6 +316,11 @@ def descreen(image: ArrayLike, *, strength: float = 1, everywhere: bool = False,
         elif done.findings:
             _log.info("%s", done.findings.decode())
 
-    result = _map(array, axis, 2, sample_type(array.dtype),
-                  lambda index: Task.from_buffer_copy(task), given, progress, finish)
+    original = image.dtype if isinstance(image, np.ma.MaskedArray) else array.dtype
+    colours, opacity = split_opacity(array, axis, original)
+    result = _map(colours, axis, 2, sample_type(array.dtype),
+                  lambda index, group: Task.from_buffer_copy(task), given, progress, finish,
+                  original)
+    if opacity is not None:
+        result = np.concatenate([result, opacity], axis, dtype=result.dtype)
     return (result, recipes[0]) if return_recipe else result
