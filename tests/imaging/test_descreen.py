@@ -74,6 +74,15 @@ class Patterns(Case):
                 self.check(halftone(truth, period, angles), truth, 1)
                 self.assertTrue(self.gpu.answer['halftone'])
 
+    def test_signed_counts_that_rise_from_zero(self):
+        signed = dict(black=-32768, white=32767)
+        scan = to_bytes(overprint(ASTRONAUT, 5)).astype(float)
+        for white, black in (255, 0), (4080, -20), (65535, -32768):
+            with self.subTest(white=white):
+                result = self.gpu.descreen(black + scan * white / 255, meaning=signed)
+                self.assertGreater(psnr((result - black) / white, ASTRONAUT),
+                                   best_blur(scan / 255, ASTRONAUT) + 1)
+
     def test_a_hexagonal_screen_of_whole_pixels(self):
         screen = sum(wave(SHAPE, np.cos(a) / 5, np.sin(a) / 5, 1, 0) for a in (0.2, 1.247, 2.294))
         ranks = screen.argsort(None).argsort().reshape(SHAPE) / screen.size

@@ -51,6 +51,22 @@ static void add_bands(imaging *gpu, const imaging_picture *picture, double stren
     whole->findings.doubtful |= !whole->steady;
 }
 
+/* A signed type's range has zero in its middle, but most data in it rises from zero as from black.
+ * The scale stays, so the recipe's levels are right for either. */
+static void make_zero_black(const imaging_picture *picture, const imaging_units *units)
+{
+    const double zero = -units->offset[0] / units->scale;
+    if (!(zero > 0))
+        return;
+    const imaging_survey survey = imaging_survey_of(picture);
+    if (zero - survey.least > (survey.most - zero) / 4)
+        return;
+    float *samples = picture->data;
+    for (size_t i = 0; i < imaging_pixels(picture) * picture->channels; i++)
+        if (i % picture->channels < imaging_colours(picture))
+            samples[i] -= (float)zero;
+}
+
 /* The picture is a work's source. */
 static void descreen(imaging *gpu, const imaging_picture *picture, double strength,
                      imaging_recipe *recipe, imaging_findings *findings)
@@ -88,6 +104,8 @@ void imaging_descreen_texture(imaging *gpu, const imaging_texture *source, doubl
     *recipe = (imaging_recipe){0};
     picture.data = imaging_allocate(gpu, imaging_picture_bytes(&picture), 1);
     imaging_download(gpu, source, &picture);
+    if (imaging_ok(gpu))
+        make_zero_black(&picture, source->units);
     descreen(gpu, &picture, strength, recipe, findings);
     free(picture.data);
 }
@@ -99,6 +117,7 @@ texfft_status imaging_descreen(imaging *gpu, const imaging_picture *source, doub
     imaging_work work;
     TF_TRY(
         imaging_normalise(&work, source, NULL, (imaging_needs){.pedestal = true, .levels = true}));
+    make_zero_black(&work.source, &work.units);
     imaging_begin(gpu);
     imaging_set_subject(gpu, (imaging_size){(int)source->width, (int)source->height});
     descreen(gpu, &work.source, strength, recipe, findings);
