@@ -172,6 +172,19 @@ static void descreening_again_replaces_only_its_own(void **state)
     imaging_recipe_free(&found);
 }
 
+static void descreening_after_an_undo_replaces_what_came_back(void **state)
+{
+    view_editor *editor = *state;
+    const imaging_recipe nothing = {0}, found = {.pass_count = 1, .passes = {{.cutoff = 0.2}}};
+    assert_ok(editor_add_found(editor, &found));
+    assert_ok(history_commit(&editor->history));
+    assert_ok(editor_add_found(editor, &nothing));
+    assert_ok(editor_undo(editor));
+    assert_true(imaging_recipe_equal(&editor->history.recipe, &found));
+    assert_ok(editor_add_found(editor, &nothing));
+    assert_true(imaging_recipe_is_empty(&editor->history.recipe));
+}
+
 static void edit_at_random(view_editor *editor, uint64_t *seed)
 {
     const imaging_point from = {support_random_unit(seed) / 2, support_random_unit(seed) / 2};
@@ -302,6 +315,7 @@ int main(void)
         EDITOR_TEST(a_stroke_is_one_step),
         EDITOR_TEST(cancelling_takes_back_a_drag),
         EDITOR_TEST(descreening_again_replaces_only_its_own),
+        EDITOR_TEST(descreening_after_an_undo_replaces_what_came_back),
         EDITOR_TEST(a_screen_keeps_its_own_filter_through_edits),
         EDITOR_TEST(undo_and_redo_retrace_any_edits),
         EDITOR_TEST(an_edit_ends_redo_and_saving_is_remembered),

@@ -36,7 +36,6 @@ void editor_suit(view_editor *editor, size_t side)
 texfft_status editor_reset(view_editor *editor, const imaging_recipe *start, size_t side)
 {
     let_go(editor);
-    imaging_recipe_free(&editor->found);
     editor_suit(editor, side);
     return history_reset(&editor->history, start);
 }
@@ -44,7 +43,6 @@ texfft_status editor_reset(view_editor *editor, const imaging_recipe *start, siz
 void editor_free(view_editor *editor)
 {
     history_free(&editor->history);
-    imaging_recipe_free(&editor->found);
 }
 
 editor_grip editor_grip_at(const view_editor *editor, imaging_point at, double reach)
@@ -284,15 +282,15 @@ texfft_status editor_add_found(view_editor *editor, const imaging_recipe *found)
 {
     imaging_recipe merged;
     TF_TRY(imaging_recipe_copy(&merged, &editor->history.recipe));
-    remove_shared(&merged, &editor->found);
+    remove_shared(&merged, &editor->history.found);
     remove_shared(&merged, found);
     texfft_status status = imaging_recipe_merge(&merged, found);
     if (status == TEXFFT_OK)
         status = editor_replace(editor, &merged);
     imaging_recipe_free(&merged);
     TF_TRY(status);
-    imaging_recipe_free(&editor->found);
-    return imaging_recipe_copy(&editor->found, found);
+    imaging_recipe_free(&editor->history.found);
+    return imaging_recipe_copy(&editor->history.found, found);
 }
 
 void editor_remove_patterns(view_editor *editor)
@@ -305,7 +303,7 @@ void editor_filter_everywhere(view_editor *editor)
 {
     let_go(editor);
     imaging_recipe_everywhere(&editor->history.recipe);
-    imaging_recipe_everywhere(&editor->found);
+    imaging_recipe_everywhere(&editor->history.found);
 }
 
 texfft_status editor_replace(view_editor *editor, const imaging_recipe *recipe)

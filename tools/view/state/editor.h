@@ -29,9 +29,8 @@ typedef struct view_editor {
     bool has_selection;
     size_t selection; /* A notch. */
     editor_grip held;
-    imaging_point last;   /* Where the pointer was when it last changed what it holds. */
-    bool moved;           /* It has left the place where it was pressed. */
-    imaging_recipe found; /* What descreening added last. */
+    imaging_point last; /* Where the pointer was when it last changed what it holds. */
+    bool moved;         /* It has left the place where it was pressed. */
 } view_editor;
 
 /* Starts again from a recipe, with tools that suit a picture whose shorter side is `side`. */

@@ -14,16 +14,23 @@ static texfft_status assign(imaging_recipe *target, const imaging_recipe *source
     return TEXFFT_OK;
 }
 
+static void free_step(history_step *step)
+{
+    imaging_recipe_free(&step->recipe);
+    imaging_recipe_free(&step->found);
+}
+
 static void truncate_steps(view_history *history, size_t count)
 {
     while (history->count > count)
-        imaging_recipe_free(&history->steps[--history->count]);
+        free_step(&history->steps[--history->count]);
 }
 
 void history_free(view_history *history)
 {
     truncate_steps(history, 0);
     imaging_recipe_free(&history->recipe);
+    imaging_recipe_free(&history->found);
     imaging_recipe_free(&history->saved);
     history->position = 0;
 }
@@ -32,25 +39,31 @@ texfft_status history_reset(view_history *history, const imaging_recipe *start)
 {
     history_free(history);
     history->count = 1;
-    TF_TRY(imaging_recipe_copy(&history->steps[0], start));
+    TF_TRY(imaging_recipe_copy(&history->steps[0].recipe, start));
     TF_TRY(history_revert(history));
     return history_mark_saved(history);
 }
 
 bool history_is_pending(const view_history *history)
 {
-    return !imaging_recipe_equal(&history->recipe, &history->steps[history->position]);
+    return !imaging_recipe_equal(&history->recipe, &history->steps[history->position].recipe);
 }
 
 texfft_status history_commit(view_history *history)
 {
     if (!history_is_pending(history))
         return TEXFFT_OK;
-    imaging_recipe step;
-    TF_TRY(imaging_recipe_copy(&step, &history->recipe));
+    history_step step = {0};
+    texfft_status status = assign(&step.recipe, &history->recipe);
+    if (status == TEXFFT_OK)
+        status = assign(&step.found, &history->found);
+    if (status != TEXFFT_OK) {
+        free_step(&step);
+        return status;
+    }
     truncate_steps(history, history->position + 1);
     if (history->count > HISTORY_STEPS) {
-        imaging_recipe_free(&history->steps[0]);
+        free_step(&history->steps[0]);
         memmove(history->steps, history->steps + 1, --history->count * sizeof step);
     }
     history->position = history->count++;
@@ -60,7 +73,8 @@ texfft_status history_commit(view_history *history)
 
 static texfft_status go_to(view_history *history, size_t position)
 {
-    TF_TRY(assign(&history->recipe, &history->steps[position]));
+    TF_TRY(assign(&history->found, &history->steps[position].found));
+    TF_TRY(assign(&history->recipe, &history->steps[position].recipe));
     history->position = position;
     return TEXFFT_OK;
 }
@@ -111,14 +125,15 @@ static const char *name_change(const imaging_recipe *before, const imaging_recip
 
 const char *history_undo_name(const view_history *history)
 {
-    const imaging_recipe *step = &history->steps[history->position];
-    return history->position > 0 ? name_change(step - 1, step) : NULL;
+    const history_step *step = &history->steps[history->position];
+    return history->position > 0 ? name_change(&step[-1].recipe, &step->recipe) : NULL;
 }
 
 const char *history_redo_name(const view_history *history)
 {
-    const imaging_recipe *step = &history->steps[history->position];
-    return history->position + 1 < history->count ? name_change(step, step + 1) : NULL;
+    const history_step *step = &history->steps[history->position];
+    return history->position + 1 < history->count ? name_change(&step->recipe, &step[1].recipe)
+                                                  : NULL;
 }
 
 texfft_status history_mark_saved(view_history *history)

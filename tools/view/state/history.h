@@ -5,11 +5,16 @@
 
 enum { HISTORY_STEPS = 1000 }; /* Older steps are forgotten. */
 
+typedef struct history_step {
+    imaging_recipe recipe, found;
+} history_step;
+
 /* Change `recipe` freely, for as long as a gesture lasts, and then commit it as one step. */
 typedef struct view_history {
     imaging_recipe recipe;
+    imaging_recipe found; /* What descreening last added to it. */
     imaging_recipe saved;
-    imaging_recipe steps[HISTORY_STEPS + 1]; /* steps[position] is the last commit. */
+    history_step steps[HISTORY_STEPS + 1]; /* steps[position] is the last commit. */
     size_t count, position;
 } view_history;
 
