@@ -38,6 +38,8 @@ library_settings = {
   'dependencies': library_deps,
   'gnu_symbol_visibility': 'hidden',
   'install': install_library,
+  # Files reuse the names of their static functions.
+  'override_options': ['unity=off'],
 }
 if system == 'emscripten'
   static_texfft = static_library('texfft', library_sources, kwargs: library_settings)

@@ -1,7 +1,9 @@
 /* The system interface on Windows. */
 #include "base/system.h"
 
+#ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
+#endif
 #include <windows.h>
 
 #include <process.h>

@@ -34,9 +34,9 @@ class Case(UserCase):
             self.call(*git, *step, cwd="checkout")
         return self.folder / "checkout"
 
-    def run_consumer(self):
+    def run_consumer(self, *options):
         (self.folder / "meson.build").write_text(CONSUMER)
-        self.build(".", "consumer", "--buildtype=plain")
+        self.build(".", "consumer", "--buildtype=plain", *options)
         self.assertEqual(self.call("consumer/readme").strip(), self.promised)
 
     def filter_a_photograph(self, *texfft):
@@ -122,7 +122,7 @@ class Subproject(Case):
         (self.folder / "subprojects/texfft.wrap").write_text(
             f"[wrap-git]\nurl = {self.snapshot().as_uri()}\nrevision = main\n\n"
             "[provide]\ndependency_names = texfft\n")
-        self.run_consumer()
+        self.run_consumer("--unity=on")
         built = {path.name for path in (self.folder / "consumer/subprojects").rglob("*")}
         self.assertIn("libtexfft.so", built)
         self.assertFalse(built & {"tools", "tests", "imaging", "io"})

@@ -5,7 +5,9 @@
 #include "math/integer.h"
 
 /* Last, since it has macros with the names of OpenGL functions, such as MemoryBarrier. */
+#ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
+#endif
 #include <windows.h>
 
 enum {
