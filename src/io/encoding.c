@@ -114,12 +114,23 @@ static void count_clipped(const io_sink *sink, const io_picture *picture, io_ran
                 io_apply(encoding->scale, io_most_code(encoding)));
 }
 
+/* Whether floats run from about 0 to 1 but for their highlights, as a renderer's do. */
+static bool is_high_dynamic_range(const io_picture *picture, io_range range)
+{
+    const size_t pixels = picture->width * picture->height * picture->pages;
+    return picture->metadata.floating && range.most > 0.0625 &&
+           io_count_beyond(picture, -0.25, 1.25) < pixels * picture->channels / 4;
+}
+
 /* A photograph's format has only black to white. */
 static texfft_status fill_format(io_sink *sink, const io_picture *picture, const io_format *format,
                                  io_range range)
 {
     io_encoding *encoding = &sink->encoding;
-    const double white = picture->metadata.full_scale, codes = io_most_code(encoding);
+    const double codes = io_most_code(encoding);
+    double white = picture->metadata.full_scale;
+    if (white == 0 && sink->options.depth && is_high_dynamic_range(picture, range))
+        white = 1;
     encoding->scale = (io_scale){.gain = white / codes};
     if (white > 0 &&
         (white == 1 || sink->options.clip || sink->options.depth || holds(encoding, range))) {

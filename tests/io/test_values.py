@@ -101,6 +101,18 @@ class Values(Saved):
         path = self.save("fits", np.array([[-7, 3]], "i4"))
         self.assert_same(self.through(path, "fits", "depth=16"), np.array([[-7, 3]], "i2"))
 
+    def test_a_depth_clips_the_highlights_of_floats(self):
+        scene = np.linspace(0, 1, 35, dtype="f4").reshape(5, 7)
+        scene[2, 3] = 40
+        tifffile.imwrite(self.folder / "in.tif", scene)
+        self.assert_close(self.through("in.tif", "png", "depth=8", warning="1 sample was clipped"),
+                          255 * np.minimum(scene, 1), 0.5)
+        self.assert_close(self.through("in.tif", "png", warning="scaled to fill") / 65535,
+                          scene / 40, 1e-5)
+        tifffile.imwrite(self.folder / "in.tif", 1000 * scene)
+        self.assert_close(self.through("in.tif", "png", "depth=8", warning="scaled to fill"),
+                          255 * scene / 40, 0.501)
+
     def test_counts_fill_the_format_of_a_photograph(self):
         for samples, black, white in ((np.array([[20, 400, 1000]], "i4"), 0, 1000),
                                       (np.array([[-50, 0, 150]], "i2"), -50, 150),
