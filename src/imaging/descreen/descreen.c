@@ -62,9 +62,9 @@ static void make_zero_black(const imaging_picture *picture, const imaging_units 
     if (zero - survey.least > (survey.most - zero) / 4)
         return;
     float *samples = picture->data;
-    for (size_t i = 0; i < imaging_pixels(picture) * picture->channels; i++)
-        if (i % picture->channels < imaging_colours(picture))
-            samples[i] -= (float)zero;
+    for (size_t pixel = 0; pixel < imaging_pixels(picture); pixel++)
+        for (size_t channel = 0; channel < imaging_colours(picture); channel++)
+            samples[pixel * picture->channels + channel] -= (float)zero;
 }
 
 /* The picture is a work's source. */
