@@ -117,9 +117,8 @@ static void count_clipped(const io_sink *sink, const io_picture *picture, io_ran
 /* Whether floats run from about 0 to 1 but for their highlights, as a renderer's do. */
 static bool is_high_dynamic_range(const io_picture *picture, io_range range)
 {
-    const size_t pixels = picture->width * picture->height * picture->pages;
-    return picture->metadata.floating && range.most > 0.0625 &&
-           io_count_beyond(picture, -0.25, 1.25) < pixels * picture->channels / 4;
+    return picture->metadata.floating && range.most > IO_UNIT_FAINTEST &&
+           io_count_beyond(picture, IO_UNIT_LEAST, IO_UNIT_MOST) < io_picture_samples(picture) / 4;
 }
 
 /* A photograph's format has only black to white. */

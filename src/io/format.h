@@ -105,6 +105,12 @@ static inline size_t io_picture_samples(const io_picture *picture)
     return picture->width * picture->height * picture->channels * picture->pages;
 }
 
+/* Floats are a picture from 0 to 1, as most programs hold one, if they lie between the first two of
+ * these and pass the third. */
+#define IO_UNIT_LEAST (-0.25)
+#define IO_UNIT_MOST 1.25
+#define IO_UNIT_FAINTEST 0.0625
+
 static inline size_t io_row_bytes(const io_picture *picture)
 {
     return picture->width * picture->channels * io_sample_bytes(picture->sample);

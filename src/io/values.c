@@ -72,9 +72,9 @@ texfft_status io_finish_values(io_picture *picture, const io_source *source)
             (metadata->bits <= 8 || metadata->may_be_scan))
             metadata->full_scale = ldexp(1, metadata->bits) - 1;
     } else if (!told) {
-        /* Floats from about 0 to 1 are a picture as most programs hold one. */
         const io_range range = io_picture_range(picture);
-        metadata->full_scale = range.least >= -0.25 && range.most <= 1.25 && range.most > 0.0625;
+        metadata->full_scale = range.least >= IO_UNIT_LEAST && range.most <= IO_UNIT_MOST &&
+                               range.most > IO_UNIT_FAINTEST;
     }
     return TEXFFT_OK;
 }
