@@ -67,14 +67,16 @@ static void make_zero_black(const imaging_picture *picture, const imaging_units 
             samples[pixel * picture->channels + channel] -= (float)zero;
 }
 
-/* The picture is a work's source. */
-static void descreen(imaging *gpu, const imaging_picture *picture, double strength,
-                     imaging_recipe *recipe, imaging_findings *findings)
+/* The picture is a work's source. If its units have an offset, it is a copy and may be changed. */
+static void descreen(imaging *gpu, const imaging_picture *picture, const imaging_units *units,
+                     double strength, imaging_recipe *recipe, imaging_findings *findings)
 {
     imaging_findings found = {0};
     if (!(strength >= 0.01 && strength <= 100) && imaging_ok(gpu))
         imaging_note(gpu, TF_FAIL(TEXFFT_ERROR_INVALID,
                                   "the strength is %g, but must be from 0.01 to 100", strength));
+    if (imaging_ok(gpu))
+        make_zero_black(picture, units);
     const imaging_picture middle = stand_in(gpu, picture);
     const imaging_sheet sheet = imaging_upload_sheet(gpu, middle.data ? &middle : picture);
     imaging_pattern whole = imaging_find_pattern(gpu, &sheet, strength, IMAGING_WHOLE, 0);
@@ -104,9 +106,7 @@ void imaging_descreen_texture(imaging *gpu, const imaging_texture *source, doubl
     *recipe = (imaging_recipe){0};
     picture.data = imaging_allocate(gpu, imaging_picture_bytes(&picture), 1);
     imaging_download(gpu, source, &picture);
-    if (imaging_ok(gpu))
-        make_zero_black(&picture, source->units);
-    descreen(gpu, &picture, strength, recipe, findings);
+    descreen(gpu, &picture, source->units, strength, recipe, findings);
     free(picture.data);
 }
 
@@ -117,10 +117,9 @@ texfft_status imaging_descreen(imaging *gpu, const imaging_picture *source, doub
     imaging_work work;
     TF_TRY(
         imaging_normalise(&work, source, NULL, (imaging_needs){.pedestal = true, .levels = true}));
-    make_zero_black(&work.source, &work.units);
     imaging_begin(gpu);
     imaging_set_subject(gpu, (imaging_size){(int)source->width, (int)source->height});
-    descreen(gpu, &work.source, strength, recipe, findings);
+    descreen(gpu, &work.source, &work.units, strength, recipe, findings);
     const texfft_status status = imaging_denormalise(&work, imaging_end(gpu));
     if (status != TEXFFT_OK)
         imaging_recipe_free(recipe);

@@ -31,6 +31,12 @@ typedef struct inquiry {
     imaging_peaks *peaks;
 } inquiry;
 
+static double screen_frequency(const inquiry *work)
+{
+    const double dots = imaging_screen_frequency(work->peaks);
+    return dots > 0 ? dots : imaging_line_screen_frequency(&work->spectrum, work->peaks);
+}
+
 /* To the nearest multiple of 1 / per_unit, so that a recipe is easy to read. */
 static double tidy(double value, double per_unit)
 {
@@ -101,13 +107,14 @@ static bool clipping_explains(const imaging_peaks *peaks, size_t waves, bool scr
 }
 
 /* Tries the strongest peaks as plain waves that were clipped. If they are, it keeps them in the
- * recipe, and replaces the peaks by what then remains. They may look like a `screen`. */
-static void try_unclipping(const inquiry *work, double clipped, bool screen, imaging_recipe *recipe)
+ * recipe, and replaces the peaks by what then remains. They may look like a screen. */
+static void try_unclipping(const inquiry *work, double clipped, imaging_recipe *recipe)
 {
     imaging *gpu = work->gpu;
     const imaging_texture *source = &work->source;
     const double strength = work->strength;
     imaging_peaks *peaks = work->peaks;
+    const bool screen = screen_frequency(work) > 0;
     const imaging_peak strongest = peaks->peak[0];
     const double frequency = imaging_peak_frequency(&strongest);
     if (strongest.impurity > 0.1 &&
@@ -141,8 +148,8 @@ static void try_unclipping(const inquiry *work, double clipped, bool screen, ima
         for (size_t i = 0; i < waves.count; i++)
             imaging_note(gpu,
                          imaging_recipe_add_notch(recipe, notch_at(waves.frequency[i], 0, true)));
-        /* So noisy a picture has little else beyond its waves' frequency. */
         speckled = speckled && !imaging_is_small_type(gpu, work->picture);
+        /* So noisy a picture has little else beyond its waves' frequency. */
         recipe->despeckle = speckled;
         if (speckled)
             imaging_note(gpu, part_from_screen(recipe, &rest, frequency, strength));
@@ -244,12 +251,6 @@ static texfft_status write_recipe(const imaging_amplitudes *spectrum, const imag
 
 typedef enum verdict { OVERLAY, DOUBTFUL, SUBJECT } verdict;
 
-static double screen_frequency(const inquiry *work)
-{
-    const double dots = imaging_screen_frequency(work->peaks);
-    return dots > 0 ? dots : imaging_line_screen_frequency(&work->spectrum, work->peaks);
-}
-
 /* Things have edges, which make harmonics, or are woven. Interference is mostly plain waves. */
 static bool may_be_a_thing(const imaging_peaks *peaks)
 {
@@ -320,6 +321,11 @@ static void conclude(const inquiry *work, double screen, bool fitted, imaging_pa
         pattern->screen = imaging_screen_waves(work->peaks, screen);
 }
 
+static bool may_be_text(const inquiry *work)
+{
+    return screen_frequency(work) == 0 && work->strength < IMAGING_FORCEFUL;
+}
+
 static void examine_whole(const inquiry *work, imaging_pattern *pattern)
 {
     imaging *gpu = work->gpu;
@@ -331,20 +337,19 @@ static void examine_whole(const inquiry *work, imaging_pattern *pattern)
         return;
     const double clipped = clipped_part(gpu, &work->source);
     pattern->findings.kept = sift(gpu, &work->source, work->strength, clipped, peaks);
-    if (any_convincing(peaks) && screen_frequency(work) == 0 && work->strength < IMAGING_FORCEFUL)
+    if (any_convincing(peaks) && may_be_text(work))
         imaging_drop_roughening(gpu, &work->source, &(imaging_repair){0}, peaks);
     if (!any_convincing(peaks) || !imaging_ok(gpu) ||
         !is_unwanted(work, screen_frequency(work) > 0, &pattern->findings))
         return;
     /* Under noise, subtracting the rhythm of lines of text need not make the paper rougher. */
-    if (screen_frequency(work) == 0 && work->strength < IMAGING_FORCEFUL &&
-        imaging_is_writing(gpu, work->picture, peaks->peak[0].at)) {
+    if (may_be_text(work) && imaging_is_writing(gpu, work->picture, peaks->peak[0].at)) {
         pattern->findings = (imaging_findings){0};
         return;
     }
     pattern->findings.strongest = peaks->peak[0].at;
     pattern->steady = imaging_is_steady(&peaks->peak[0]);
-    try_unclipping(work, clipped, screen_frequency(work) > 0, &pattern->recipe);
+    try_unclipping(work, clipped, &pattern->recipe);
     pattern->findings.doubtful &= !pattern->recipe.unclip;
     conclude(work, pattern->recipe.unclip ? 0 : screen_frequency(work), true, pattern);
 }
