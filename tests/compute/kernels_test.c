@@ -57,7 +57,7 @@ static void open_bench(void)
 static void draw_choice(uint64_t *seed)
 {
     bench.choice = bench.ranked[support_random_below(seed, (size_t)bench.count)];
-    assert_true(tf_choice_passes(&bench.problem, &bench.target, &bench.choice, &bench.passes));
+    assert_true(tf_outline_passes(&bench.problem, &bench.choice.outline, &bench.passes));
     const tf_setting setting = tf_setting_of(&bench.problem, &bench.target, &bench.passes);
     for (int i = 0; i < bench.passes.count; i++) {
         tf_pass *pass = &bench.passes.pass[i];
@@ -166,6 +166,31 @@ static void exchanges_at_the_ends(void **state)
     check_kind("dst3 6x20", "transposing the store");
 }
 
+/* Only a large problem gains by a swap, so this cuts the slowest axis of a small one itself. */
+static void check_swap(const char *text, size_t first)
+{
+    assert_ok(verify_case_parse(&bench.test, text));
+    open_bench();
+    tf_operation axes[TF_AXES];
+    const int last = tf_outline_axes(&bench.problem, false, axes) - 1;
+    tf_outline *outline = memset(&bench.ranked[0].outline, 0, sizeof *outline);
+    for (int a = 0; a < last; a++)
+        outline->cut[a] = (tf_cut){.count = 1, .factor = {axes[a].length}};
+    outline->cut[last] = (tf_cut){2, {first, axes[last].length / first}, .swaps = true};
+    bench.count = 1;
+    draw_choice(&(uint64_t){first});
+    check_choice("swapped lanes");
+}
+
+static void axes_sorted_in_place(void **state)
+{
+    (void)state;
+    check_swap("256 batch=3 in-place", 16);
+    check_swap("inverse 60x3 in-place in.centred out.centred", 2);
+    check_swap("r2c 153x4 in-place", 3);
+    check_swap("c2r 128x6 in-place block-bytes=2048", 4);
+}
+
 static void scratch_storage(void **state)
 {
     (void)state;
@@ -198,7 +223,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(primes_by_rader),        cmocka_unit_test(primes_by_bluestein),
         cmocka_unit_test(primes_in_registers),    cmocka_unit_test(exchanges_in_turns),
         cmocka_unit_test(axes_that_share_a_pass), cmocka_unit_test(exchanges_at_the_ends),
-        cmocka_unit_test(scratch_storage),        cmocka_unit_test(random_choices),
+        cmocka_unit_test(axes_sorted_in_place),   cmocka_unit_test(scratch_storage),
+        cmocka_unit_test(random_choices),
     };
     const struct CMUnitTest soak[] = {cmocka_unit_test(random_choices)};
     if (argc == 1)

@@ -100,6 +100,17 @@ static void scratch_is_one_copy_at_most(void **state)
     }
 }
 
+static void a_large_picture_in_place_needs_no_scratch(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {"8192x8192 in-place", "inverse 10000x10000 in-place",
+                                        "r2c 16384x16384 in-place"};
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        assert_int_equal(plan(cases[i], &gpu), 3);
+        assert_int_equal(passes.scratch_bytes[0], 0);
+    }
+}
+
 static void the_candidates_for_tuning_differ(void **state)
 {
     (void)state;
@@ -347,6 +358,7 @@ int main(void)
         cmocka_unit_test(a_large_prime_is_one_stage),
         cmocka_unit_test(rows_known_to_be_zero_are_skipped),
         cmocka_unit_test(scratch_is_one_copy_at_most),
+        cmocka_unit_test(a_large_picture_in_place_needs_no_scratch),
         cmocka_unit_test(the_candidates_for_tuning_differ),
         cmocka_unit_test(a_choice_that_does_not_fit_is_refused),
         cmocka_unit_test(kernels_have_no_loop_atomic_or_needless_guard),

@@ -15,6 +15,21 @@ typedef struct access {
     bool halves, pairs; /* Each point is two of the port's real values. */
 } access;
 
+static tf_sum stored_point(const access *a, int value, int dimension)
+{
+    tf_sum point = tf_point_index(a->w, value, dimension);
+    const size_t radix = a->port->swapped, whole = point.constant;
+    if (dimension > 0 || radix == 0)
+        return point;
+    const size_t rest = a->w->pass->index[0].count / radix;
+    point.constant %= radix;
+    const tf_phrase i = tf_say("(%s)", tf_say_sum(point).text);
+    const tf_phrase place =
+        tf_say("%s %% %zuu * %zuu + %s / %zuu", i.text, radix, rest, i.text, radix);
+    return (tf_sum){tf_name(a->w, "uint", place.text),
+                    (radix - 1) * rest + (point.most + point.constant) / radix, whole / radix};
+}
+
 /* Returns the part that varies as a variable, and adds the constant part to `ahead`. */
 static int find_coordinates(const access *a, int value, bool partner, size_t *ahead, bool *edge)
 {
@@ -28,7 +43,7 @@ static int find_coordinates(const access *a, int value, bool partner, size_t *ah
         tf_sum *sum = &at[index->coordinate];
         if (weight > 0)
             *sum = tf_sum_add(w, *sum,
-                              i < pass->dimensions ? tf_point_index(w, value, i)
+                              i < pass->dimensions ? stored_point(a, value, i)
                                                    : tf_line_index(w, value, i, partner),
                               halved ? 2 * weight : weight);
         sum->most += halved ? weight : 0;

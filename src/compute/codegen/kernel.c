@@ -307,6 +307,9 @@ static void write_main(tf_writer *w)
             write_step(w, step);
     }
     set_conjugated(w, false);
+    /* Elsewhere a value overwrites only one that it was computed from. */
+    if (tf_swaps(w->pass))
+        tf_write(w, "", "groupMemoryBarrier(); barrier();");
     tf_write_access(w, TF_OUTPUT_PORT);
     tf_flush(w);
     tf_text_add(&w->code, "}\n");

@@ -3,7 +3,11 @@
  * Forward, an axis of length n1 * n2 is transformed along n1, multiplied by twiddles, and then
  * transformed along n2. A real axis keeps only half of n1, and the outputs that land in the upper
  * half of the spectrum are stored as their mirror images. The passes are always laid out from the
- * signal to the spectrum: an inverse runs them backward, and a convolution there and back. */
+ * signal to the spectrum: an inverse runs them backward, and a convolution there and back.
+ *
+ * The spectrum's order needs n1 to become the fastest digit. Where n2 = m * n1, a tile of n1 by n1
+ * can swap it with the last digit of n2, in place. The second pass then finds those digits of its
+ * own in the opposite order. This is Temperton's self-sorting in-place transform. */
 #include "compute/plan/outline.h"
 
 #include "math/integer.h"
@@ -58,6 +62,15 @@ static void add_part(path *p, int a, int factor, tf_direction direction, bool jo
     p->part[p->parts - 1].factor[a] = factor;
 }
 
+static bool can_swap(const tf_problem *problem, const axis *a)
+{
+    const tf_cut *cut = a->cut;
+    return cut->count == 2 && !cut->joins && cut->factor[0] > 1 &&
+           cut->factor[1] % cut->factor[0] == 0 && !a->padded && !a->halved &&
+           a->operation.type == 0 && !tf_is_convolution(problem->kind) &&
+           !tf_is_texture(&problem->input) && !tf_is_texture(&problem->output);
+}
+
 static bool add_axis(path *p, const tf_operation *operation, const tf_cut *cut)
 {
     const int a = p->axes++;
@@ -69,6 +82,8 @@ static bool add_axis(path *p, const tf_operation *operation, const tf_cut *cut)
         made->product = tf_multiply(made->product, cut->factor[f]);
     made->padded = made->product != made->length;
     made->halved = tf_is_real_axis(operation) && !made->padded;
+    if (cut->swaps && !can_swap(p->problem, made))
+        return false;
     for (int f = 0; f < cut->count; f++) {
         const bool turns = made->padded && f + 1 == cut->count;
         add_part(p, a, f, turns ? TF_ROUND_TRIP : TF_FORWARD, f == 0 && cut->joins);
@@ -98,6 +113,8 @@ static bool find_path(path *p, const tf_outline *outline)
     for (axis *a = p->axis; a < p->axis + p->axes; a++) {
         if (a->padded || a->cut->count == 1 || a->operation.type != 0)
             a->sort = a->last;
+        else if (a->cut->swaps)
+            a->sort = a->first;
         else if (tf_is_convolution(p->problem->kind))
             a->sort = INT_MAX;
         else
@@ -161,6 +178,16 @@ static void add_loop(tf_pass *pass, tf_index index)
         pass->index[pass->indices++] = index;
 }
 
+/* The second factor, as the lanes that swap with the first, and the digit that stays. */
+static void add_swap(const axis *a, tf_pass *pass)
+{
+    const size_t first = a->cut->factor[0], second = a->cut->factor[1];
+    const int c = pass->lane_coordinate = a->operation.axis + 1;
+    pass->lanes = first;
+    add_loop(pass, (tf_index){c, first, {1, second, 0}, first});
+    add_loop(pass, (tf_index){c, second / first, {first, first, 0}, 1});
+}
+
 /* The dimensions of pass i, and the indices that loop over everything else. */
 static void add_indices(const path *p, int i, tf_pass *pass)
 {
@@ -177,9 +204,12 @@ static void add_indices(const path *p, int i, tf_pass *pass)
         if (is_untouched(cut, i + 1) || is_finished(cut, i))
             continue;
         whole[cut->operation.axis + 1] = false;
-        for (int f = 0; f < cut->cut->count; f++)
-            if (f != factor[a])
-                add_loop(pass, factor_index(cut, f));
+        if (cut->cut->swaps && factor[a] == 0)
+            add_swap(cut, pass);
+        else
+            for (int f = 0; f < cut->cut->count; f++)
+                if (f != factor[a])
+                    add_loop(pass, factor_index(cut, f));
     }
     for (int c = TF_X; c >= 0; c--)
         if (whole[c])
@@ -251,6 +281,7 @@ static void add_first_axis(const path *p, int i, int a, bool backward, tf_pass *
     const int factor = p->part[i].factor[a];
     tf_port *before = &pass->port[TF_INPUT_PORT], *after = &pass->port[TF_OUTPUT_PORT];
     before->points = after->points = pass->index[0].count;
+    before->swapped = first->cut->swaps && factor == 1 ? first->cut->factor[0] : 0;
     if (first->halved && factor == 0) {
         if (pass->index[0].count % 2 == 0) {
             pass->packing = TF_HALVES;

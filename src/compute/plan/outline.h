@@ -9,13 +9,15 @@ typedef struct tf_cut {
     int count;
     size_t factor[TF_MOST_FACTORS];
     bool joins; /* The first shares a pass with the last of the axis before. */
+    bool swaps; /* There are two, the first divides the second, and they are sorted in place. */
 } tf_cut;
 
 typedef struct tf_outline {
     bool reversed;       /* The axes go from the slowest to x. Not for real data. */
     tf_cut cut[TF_AXES]; /* In the order of tf_outline_axes(). */
-    /* One pass puts the cut axes from time order into frequency order, and cannot work in place. It
-     * is the one at the end where the signal is, or with this the one where the spectrum is. */
+    /* One pass puts the other cut axes from time order into frequency order, and cannot work in
+     * place. It is the one at the end where the signal is, or with this the one where the spectrum
+     * is. */
     bool sorts_late;
     tf_scratch_kind scratch;
 } tf_outline;

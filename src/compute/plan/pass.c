@@ -22,6 +22,14 @@ size_t tf_pass_lines(const tf_pass *pass)
     return total;
 }
 
+size_t tf_lane_weight(const tf_pass *pass, const tf_port *port)
+{
+    for (int i = pass->dimensions; i < pass->indices; i++)
+        if (tf_has_lanes(pass, &pass->index[i]))
+            return tf_port_weight(port, &pass->index[i]);
+    return 1;
+}
+
 size_t tf_port_last(const tf_pass *pass, const tf_port *port, int coordinate)
 {
     size_t last = 0;
@@ -79,7 +87,7 @@ void tf_pass_describe(const tf_pass *pass, tf_text *text)
     tf_text_printf(text, "; %d threads for %d line%s", shape->threads, shape->lines,
                    shape->lines > 1 ? "s" : "");
     if (pass->lanes > 1)
-        tf_text_printf(text, " of %zu lanes", pass->lanes);
+        tf_text_printf(text, " of %zu %slanes", pass->lanes, tf_swaps(pass) ? "swapped " : "");
     if (shape->turns > 1)
         tf_text_printf(text, " in %d turns", shape->turns);
     tf_text_add(text, shape->transposes[0] ? ", transposing the load" : "");

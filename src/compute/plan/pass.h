@@ -36,6 +36,7 @@ typedef struct tf_port {
      * each coordinate that has its length here. */
     size_t mirror[TF_COORDINATES];
     size_t period;     /* Of a mirrored port that is written: the first factor of x. */
+    size_t swapped;    /* If not zero, point j * swapped + l lies as if l were its slower digit. */
     unsigned windowed; /* A bit for each coordinate that the array's window tapers. */
     bool cosine;       /* It is an end of a cosine or sine transform. */
 } tf_port;
@@ -82,7 +83,10 @@ typedef struct tf_pass {
      * first. */
     int dimensions, indices;
     tf_index index[TF_MOST_INDICES];
-    size_t lanes;       /* Members of the batch that share a texel, and so a tile. */
+    /* Lines that must share a tile: members of the batch that share a texel or, along an axis,
+     * neighbours that swap places with the points. */
+    size_t lanes;
+    int lane_coordinate;
     tf_packing packing; /* Of the first dimension. */
     size_t chirp;       /* The length of an axis that goes by Bluestein's method in many passes. */
     bool chirped;       /* This is the first or the last of them. */
@@ -114,9 +118,19 @@ static inline bool tf_is_twiddled(const tf_index *dimension)
     return dimension->weight[TF_TIME] > 1;
 }
 
-static inline bool tf_is_paired(const tf_index *index)
+static inline bool tf_is_paired(const tf_pass *pass, const tf_index *index)
 {
-    return index->step == 2 && index->coordinate != TF_BATCH;
+    return index->step == 2 && index->coordinate != pass->lane_coordinate;
+}
+
+static inline bool tf_has_lanes(const tf_pass *pass, const tf_index *index)
+{
+    return index->step > 1 && index->coordinate == pass->lane_coordinate;
+}
+
+static inline bool tf_swaps(const tf_pass *pass)
+{
+    return pass->lane_coordinate != TF_BATCH;
 }
 
 /* The caller may still be drawing from its array, so a first pass that stores there needs one. */
@@ -149,6 +163,9 @@ size_t tf_line_digits(const tf_pass *pass, int i);
 
 /* All numbers of lines, padding included. */
 size_t tf_pass_lines(const tf_pass *pass);
+
+/* What each lane adds to its coordinate at a port. */
+size_t tf_lane_weight(const tf_pass *pass, const tf_port *port);
 
 /* The furthest that the pass goes along a coordinate of a port, before any mirroring. */
 size_t tf_port_last(const tf_pass *pass, const tf_port *port, int coordinate);

@@ -259,7 +259,7 @@ static size_t digit_distance(const tf_pass *pass, const tf_phases *phases, const
     const tf_port *port = &pass->port[phase->port];
     const tf_digit *digit = &phases->digit[d];
     if (d == TF_LANE_DIGIT)
-        return tf_view_distance(&port->view, TF_BATCH, 1);
+        return tf_view_distance(&port->view, pass->lane_coordinate, tf_lane_weight(pass, port));
     if (d == TF_LINE_DIGIT) {
         const tf_index *index = &pass->index[pass->dimensions];
         const bool near = tf_is_texture(&port->view.array) && index->coordinate == TF_Y &&

@@ -209,6 +209,26 @@ static int cut_plainly(search *s, const tf_operation *operations, unsigned padde
     return factors;
 }
 
+/* Cuts an axis to be sorted in place, if a tile holds few of its lines and no other axis is cut. */
+static void cut_to_swap(search *s)
+{
+    enum { FEW_LINES = 8 };
+    const tf_outline plain = s->outline;
+    for (int a = 0; a < s->axes; a++) {
+        const axis *own = &s->axis[a];
+        bool useful = own->length >= s->capacity / FEW_LINES;
+        for (int other = 0; other < s->axes; other++)
+            useful = useful && (other == a || plain.cut[other].count == 1);
+        for (int i = 0; i < own->divisors && useful; i++) {
+            const size_t first = own->divisor[i], second = own->length / first;
+            s->outline.cut[a] = (tf_cut){2, {first, second}, .swaps = true};
+            if (first * first <= s->capacity && second <= s->capacity)
+                try_cuts(s);
+        }
+        s->outline = plain;
+    }
+}
+
 /* Deals out the `rest` of axis a and all later axes. The current pass has `tile` points so far, and
  * `passes` are left with it. */
 static void deal(search *s, int a, size_t rest, size_t tile, int passes)
@@ -268,6 +288,8 @@ static void search_cuts(search *s, bool reversed)
         factors = cut_plainly(s, operations, 0, capacity);
     if (s->target->software || s->axes == 0)
         return;
+    if (s->problem->in_place && factors > 0)
+        cut_to_swap(s);
     memset(s->outline.cut, 0, sizeof s->outline.cut);
     for (int passes = 1; passes <= factors + 1 && passes <= MOST_SHARED_PASSES; passes++)
         deal(s, 0, s->axis[0].length, 1, passes);

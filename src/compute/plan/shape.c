@@ -297,7 +297,7 @@ static void try_butterflies(ranking *r, int most)
                 ? 2 * company <= most
                 : tf_find_radices(pass->index[0].count, most, company, &shape.stages[0]))
             try_stages(r, &shape);
-    } else if (pass->lanes > 1 && pass->dimensions == 1 &&
+    } else if (pass->lanes > 1 && !tf_swaps(pass) && pass->dimensions == 1 &&
                tf_find_radices(pass->index[0].count, most, (int)pass->lanes, &shape.stages[0])) {
         /* A texture is at one end or the other, where a thread holds every lane. */
         try_stages(r, &shape);

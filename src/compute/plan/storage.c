@@ -25,8 +25,10 @@ static bool moves_data(tf_pass *pass)
     const tf_port *in = input_of(pass), *out = output_of(pass);
     const bool whole_axis = pass->dimensions == 0 || (pass->index[0].weight[TF_TIME] == 1 &&
                                                       pass->index[0].weight[TF_FREQUENCY] == 1);
-    return memcmp(in->order, out->order, sizeof in->order) != 0 ||
-           (!whole_axis && (in->view.array.real != out->view.array.real || in->mirror[TF_X]));
+    for (int c = 0; c < TF_COORDINATES; c++)
+        if (in->order[c] != out->order[c] && c != pass->lane_coordinate)
+            return true;
+    return !whole_axis && (in->view.array.real != out->view.array.real || in->mirror[TF_X]);
 }
 
 /* Whether one of the caller's arrays may be overwritten with the data at a port. */
@@ -155,7 +157,7 @@ static void widen(const tf_pass *pass, tf_port *port)
 {
     for (const tf_index *index = pass->index; index < pass->index + pass->indices; index++) {
         const bool packs = index == pass->index && pass->packing == TF_HALVES;
-        if ((packs || (tf_is_paired(index) && index->count % 2 == 0)) &&
+        if ((packs || (tf_is_paired(pass, index) && index->count % 2 == 0)) &&
             index->coordinate == TF_X && index->weight[TF_TIME] == 1 &&
             index->weight[TF_FREQUENCY] == 1)
             port->view.wide = tf_view_can_widen(&port->view, port->extent[TF_X]);
@@ -190,7 +192,8 @@ bool tf_assign_storage(const tf_problem *problem, tf_scratch_kind scratch, tf_pa
         const tf_object in = input_of(pass)->view.object, out = output_of(pass)->view.object;
         pass->in_place =
             in == out || (problem->in_place && in <= TF_OUTPUT_OBJECT && out <= TF_OUTPUT_OBJECT);
-        add_lanes(pass);
+        if (!tf_swaps(pass))
+            add_lanes(pass);
         order_lines(pass);
         /* Each sweep starts where the last one ended, since that part is still in the caches. */
         pass->descending = descending;

@@ -105,7 +105,7 @@ static sweeps warp_sweeps(const tf_pass *pass, const tf_phases *phases, tf_port_
         if (order[j] == TF_LINE_DIGIT) {
             add_lines(&list, pass, port, taken, pairs);
         } else if (order[j] == TF_LANE_DIGIT) {
-            add_sweep(&list, TF_BATCH, 1, taken);
+            add_sweep(&list, pass->lane_coordinate, tf_lane_weight(pass, port), taken);
         } else {
             const tf_index *index = &pass->index[digit->dimension];
             const size_t weight =
@@ -159,7 +159,7 @@ static tf_traffic port_traffic(const tf_pass *pass, const tf_phases *phases, tf_
     const bool packed = view->array.real && name != TF_KERNEL_PORT;
     const bool along_rows = pass->dimensions > 0 && tf_port_distance(port, pass->index, 1) == 1;
     const bool halves = packed && pass->packing == TF_HALVES && along_rows;
-    const bool pairs = packed && tf_is_paired(&pass->index[pass->dimensions]) &&
+    const bool pairs = packed && tf_is_paired(pass, &pass->index[pass->dimensions]) &&
                        tf_port_distance(port, &pass->index[pass->dimensions], 1) == 1;
     const bool shuffled =
         port->cosine && along_rows && pass->cosine.type == (stores ? 3 : 2) && !tf_reorders(pass);
