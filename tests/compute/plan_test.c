@@ -69,6 +69,16 @@ static void a_large_prime_is_one_stage(void **state)
     assert_true(tf_by_rader(&passes.pass[0].shape));
 }
 
+static void only_a_store_holds_all_four_channels(void **state)
+{
+    (void)state;
+    assert_int_equal(plan("convolve-real 2560x4608 batch=4 in=rgba16f out=rgba16f", &gpu), 3);
+    const tf_pass *first = passes.pass;
+    assert_int_equal(first->lanes, 1);
+    assert_int_equal(first->index[first->dimensions].coordinate, TF_BATCH);
+    assert_int_equal(passes.pass[2].lanes, 4);
+}
+
 static void rows_known_to_be_zero_are_skipped(void **state)
 {
     (void)state;
@@ -356,6 +366,7 @@ int main(void)
         cmocka_unit_test(axes_share_passes),
         cmocka_unit_test(a_convolution_takes_three_passes),
         cmocka_unit_test(a_large_prime_is_one_stage),
+        cmocka_unit_test(only_a_store_holds_all_four_channels),
         cmocka_unit_test(rows_known_to_be_zero_are_skipped),
         cmocka_unit_test(scratch_is_one_copy_at_most),
         cmocka_unit_test(a_large_picture_in_place_needs_no_scratch),

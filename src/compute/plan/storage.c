@@ -99,13 +99,22 @@ static void copy_input_first(tf_passes *passes)
             copy->index[copy->indices++] = (tf_index){c, port.extent[c], {1, 1, 0}, 1};
 }
 
+/* Four real rows would make a tile that crowds out its neighbours. So each is a line of its own,
+ * and the groups that read the same texels run side by side, where the cache serves them. */
+static bool rereads_texels(tf_pass *pass)
+{
+    const tf_array *in = &input_of(pass)->view.array;
+    return tf_is_texture(in) && in->per_texel > 2 && !tf_is_texture(&output_of(pass)->view.array) &&
+           pass->dimensions > 0 && tf_port_distance(input_of(pass), pass->index, 1) == 1;
+}
+
 /* A texel is stored whole, so a tile takes all the arrays that share one. */
 static void add_lanes(tf_pass *pass)
 {
     const tf_array *in = &input_of(pass)->view.array, *out = &output_of(pass)->view.array;
-    const size_t sharing = tf_is_texture(out) && out->per_texel > 1 ? out->per_texel
-                           : tf_is_texture(in)                      ? in->per_texel
-                                                                    : 1;
+    const size_t sharing = tf_is_texture(out) && out->per_texel > 1     ? out->per_texel
+                           : tf_is_texture(in) && !rereads_texels(pass) ? in->per_texel
+                                                                        : 1;
     pass->lanes = 1;
     for (tf_index *index = pass->index; index < pass->index + pass->indices; index++)
         if (index->coordinate == TF_BATCH)
@@ -128,7 +137,9 @@ static void order_lines(tf_pass *pass)
         size_t least = SIZE_MAX;
         for (int i = place; i < pass->indices; i++) {
             const tf_index *index = &pass->index[i];
-            const size_t distance = tf_port_distance(guide, index, 1);
+            const size_t distance = index->coordinate == TF_BATCH && rereads_texels(pass)
+                                        ? 0
+                                        : tf_port_distance(guide, index, 1);
             if (index->count > index->step && distance < least) {
                 least = distance;
                 nearest = i;
