@@ -8,6 +8,7 @@
 #include "gl/texture.h"
 #include "math/integer.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -161,17 +162,19 @@ static int compare_seconds(const void *a, const void *b)
 
 double tf_trial_time(const tf_gl *gl, void (*run)(void *user), void *user, double budget)
 {
-    enum { SAMPLES = 9, MOST_RUNS = 1000 };
+    enum { SAMPLES = 9, MOST_RUNS = 1 << 14 };
     time_runs(gl, run, user, 1); /* Drivers finish compiling on first use. */
     const double start = tf_seconds();
-    const double alone = time_runs(gl, run, user, 1);
+    double samples[SAMPLES] = {time_runs(gl, run, user, 1)};
 
-    /* A sample queues many runs, so that the one wait at its end hardly counts. */
-    const double fitting = budget / SAMPLES / alone;
-    const size_t runs = fitting < MOST_RUNS ? (size_t)fitting + 1 : MOST_RUNS;
-    double samples[SAMPLES] = {alone};
-    size_t count = runs == 1;
-    while (count < SAMPLES && (count == 0 || tf_seconds() - start < budget))
+    /* A sample queues many runs, so that the one wait at its end hardly counts. That wait can be
+     * most of a lone run's time, so their number is found in steps. */
+    size_t runs = 1, count = 1;
+    while (runs < MOST_RUNS && samples[0] * (double)runs < 0.7 * budget / SAMPLES) {
+        runs = (size_t)fmin(ceil(budget / SAMPLES / samples[0]), MOST_RUNS);
+        samples[0] = time_runs(gl, run, user, runs);
+    }
+    while (count < SAMPLES && tf_seconds() - start < budget)
         samples[count++] = time_runs(gl, run, user, runs);
     qsort(samples, count, sizeof *samples, compare_seconds);
     return samples[(count - 1) / 2];

@@ -10,7 +10,7 @@
 
 enum { FIELD = 1 + TF_MOST_CHALLENGERS, ROUNDS = 3 };
 
-static const double warm_up_seconds = 0.1, seconds_each = 0.006, software_seconds_each = 0.05;
+static const double seconds_each = 0.006, software_seconds_each = 0.05;
 /* A challenger must win by more than the noise. */
 static const double margin = 0.985;
 
@@ -42,7 +42,7 @@ static double time_entrant(const tf_device *device, const entrant *e, double bud
 static void race(const tf_device *device, entrant *field, int count)
 {
     const double seconds = device->info.software ? software_seconds_each : seconds_each;
-    time_entrant(device, field, device->info.software ? 0 : warm_up_seconds);
+    time_entrant(device, field, device->info.software ? 0 : TF_WAKING_SECONDS);
     for (int round = 0; round < ROUNDS; round++) {
         double holder = 0;
         for (entrant *e = field; e < field + count; e++) {

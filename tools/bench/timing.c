@@ -3,14 +3,13 @@
 #include "bench/bench.h"
 
 #include "base/system.h"
-
 #include "common/opengl.h"
+#include "gl/trial.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_SAMPLES = 9, LEAST_SAMPLES = 3, MOST_RUNS_A_BATCH = 1 << 16 };
-
-static const double waking_seconds = 0.5;
 
 static int by_value(const void *a, const void *b)
 {
@@ -32,7 +31,7 @@ double bench_time(const bench_session *session, bool (*run)(void *user), bool (*
                   void *user)
 {
     /* The warm-up also finds how many runs fill one sample. */
-    const double warm_up = fmax(session->seconds / 3, session->dozes ? waking_seconds : 0);
+    const double warm_up = fmax(session->seconds / 3, session->dozes ? TF_WAKING_SECONDS : 0);
     const double sample_seconds = session->seconds / MOST_SAMPLES;
     int runs = 1;
     for (double warmed = 0; warmed < warm_up;) {

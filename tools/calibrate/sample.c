@@ -104,7 +104,7 @@ static texfft_status prepare_pass(sampler *s, int i)
 /* A GPU that waits for the compiler lowers its clocks, so all is compiled before any is timed. */
 static texfft_status measure(sampler *s)
 {
-    const double warm_up_seconds = 0.25, seconds_each = 0.003;
+    const double seconds_each = 0.02;
     int outlines = 0;
     TF_TRY(tf_rank_choices(&s->problem, s->target, s->choices, OUTLINES, &outlines));
     TF_TRY(tf_trial_create(s->device, &s->problem, &s->operands));
@@ -112,9 +112,11 @@ static texfft_status measure(sampler *s)
          o < outlines && tf_choice_passes(&s->problem, s->target, &s->choices[o], &s->all); o++)
         for (int i = 0; i < s->all.count; i++)
             TF_TRY(prepare_pass(s, i));
+    for (size_t i = 0; i < s->count; i++)
+        run(&s->trials[i]); /* Drivers finish compiling on first use. */
     for (size_t i = 0; i < s->count; i++) {
         if (i == 0)
-            tf_trial_time(&s->device->gl, run, s->trials, warm_up_seconds);
+            tf_trial_time(&s->device->gl, run, s->trials, TF_WAKING_SECONDS);
         const double us = 1e6 * tf_trial_time(&s->device->gl, run, &s->trials[i], seconds_each);
         s->samples[i].us =
             fmax(us - s->trials[i].leads * tf_leading_barrier_time(&s->target->gpu), us / 2);
