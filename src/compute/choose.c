@@ -12,7 +12,7 @@
 
 /* A change to the layout of tf_choice or tf_gpu needs new names. */
 static const char *const record_names[] = {"compute default 4", "compute tuned 4"};
-static const char gpu_record_name[] = "compute gpu 2";
+static const char gpu_record_name[] = "compute gpu 3";
 
 enum { FIELD = 1 + TF_MOST_CHALLENGERS, SOFTWARE_RADIX = 8 };
 

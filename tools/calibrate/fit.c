@@ -6,27 +6,17 @@
 #define PROPERTY(name) #name, offsetof(tf_gpu, name)
 
 const calibrate_property calibrate_properties[] = {
-    {PROPERTY(processors), true},
-    {PROPERTY(warp), true},
-    {PROPERTY(resident_threads), true},
-    {PROPERTY(registers), true},
-    {PROPERTY(shared_bytes), false},
-    {PROPERTY(instruction_rate), false},
-    {PROPERTY(shared_rate), false},
-    {PROPERTY(instruction_time), false},
-    {PROPERTY(fetch_time), false},
-    {PROPERTY(latency), false},
-    {PROPERTY(dispatch_time), false},
-    {PROPERTY(cache_bytes), false},
-    {PROPERTY(store_rate), false},
-    {PROPERTY(sector_rate), false},
-    {PROPERTY(memory_rate), false},
-    {PROPERTY(run_bytes), false},
-    {PROPERTY(near_pages), false},
-    {PROPERTY(near_time), false},
-    {PROPERTY(far_bytes), false},
-    {PROPERTY(far_time), false},
-    {NULL, 0, false},
+    {PROPERTY(processors), true},       {PROPERTY(warp), true},
+    {PROPERTY(resident_threads), true}, {PROPERTY(registers), true},
+    {PROPERTY(shared_bytes), false},    {PROPERTY(instruction_rate), false},
+    {PROPERTY(shared_rate), false},     {PROPERTY(instruction_time), false},
+    {PROPERTY(fetch_time), false},      {PROPERTY(latency), false},
+    {PROPERTY(dispatch_time), false},   {PROPERTY(cache_bytes), false},
+    {PROPERTY(store_rate), false},      {PROPERTY(sector_rate), false},
+    {PROPERTY(memory_rate), false},     {PROPERTY(run_bytes), false},
+    {PROPERTY(lone_share), false},      {PROPERTY(near_pages), false},
+    {PROPERTY(near_time), false},       {PROPERTY(far_bytes), false},
+    {PROPERTY(far_time), false},        {NULL, 0, false},
 };
 
 _Static_assert(sizeof calibrate_properties / sizeof *calibrate_properties ==

@@ -24,6 +24,7 @@ const tf_gpu tf_default_gpu = {
     .sector_rate = 143e3,
     .memory_rate = 3.21e6,
     .run_bytes = 20.5,
+    .lone_share = 0.05,
     .near_pages = 2150,
     .near_time = 5.3e-5,
     .far_bytes = 420e6,
@@ -112,7 +113,10 @@ double tf_pass_time(const tf_work *work, const tf_gpu *gpu, double footprint, do
     /* Nothing hides the first group's chain. Data that overflows the cache evicts its code too. */
     const double first = work->chain * (gpu->instruction_time +
                                         overflow(footprint, gpu->cache_bytes) * gpu->fetch_time);
-    return gpu->dispatch_time + first +
+    /* With few groups resident, memory waits between one's store and the next one's load. */
+    const double gaps =
+        groups > 1 ? gpu->lone_share * memory_time / tf_smaller(groups, resident) : 0;
+    return gpu->dispatch_time + first + gaps +
            sqrt(memory_time * memory_time +
                 groups * groups * (issuing * issuing + sharing * sharing) + waves * waves);
 }

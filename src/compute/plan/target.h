@@ -22,7 +22,8 @@ typedef struct tf_gpu {
     double store_rate;  /* Requests to store to a line of that cache. */
     double sector_rate; /* To or from it. */
     double memory_rate; /* Bytes. */
-    double run_bytes;   /* What memory loses with each separate run of them. */
+    double run_bytes;   /* What memory loses with each separate run of them, */
+    double lone_share;  /* and of its time where each multiprocessor holds only one group. */
 
     double near_pages; /* That the first cache of address translations holds, */
     double near_time;  /* and the cost of each where a tile has more. */
