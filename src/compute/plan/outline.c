@@ -7,7 +7,7 @@
  *
  * The spectrum's order needs n1 to become the fastest digit. Where n2 = m * n1, a tile of n1 by n1
  * can swap it with the last digit of n2, in place. The second pass then finds those digits of its
- * own in the opposite order. This is Temperton's self-sorting in-place transform. */
+ * own in the opposite order. */
 #include "compute/plan/outline.h"
 
 #include "math/integer.h"
