@@ -53,11 +53,9 @@ static void open_bench(void)
         tf_rank_choices(&bench.problem, &bench.target, bench.ranked, CANDIDATES, &bench.count));
 }
 
-/* Any of the planner's outlines, with any of its shapes, in any turns that fit. */
-static void draw_choice(uint64_t *seed)
+/* Gives each pass any of the planner's shapes, in any turns that fit. */
+static void draw_shapes(uint64_t *seed)
 {
-    bench.choice = bench.ranked[support_random_below(seed, (size_t)bench.count)];
-    assert_true(tf_outline_passes(&bench.problem, &bench.choice.outline, &bench.passes));
     const tf_setting setting = tf_setting_of(&bench.problem, &bench.target, &bench.passes);
     for (int i = 0; i < bench.passes.count; i++) {
         tf_pass *pass = &bench.passes.pass[i];
@@ -73,6 +71,14 @@ static void draw_choice(uint64_t *seed)
             bench.choice.shape[i] = pass->shape;
         pass->shape = bench.choice.shape[i];
     }
+}
+
+/* Any of the planner's outlines. */
+static void draw_choice(uint64_t *seed)
+{
+    bench.choice = bench.ranked[support_random_below(seed, (size_t)bench.count)];
+    assert_true(tf_choice_passes(&bench.problem, &bench.target, &bench.choice, &bench.passes));
+    draw_shapes(seed);
 }
 
 /* Checks the choice and closes the bench. The plan must describe itself with `words`. */
@@ -173,12 +179,13 @@ static void check_swap(const char *text, size_t first)
     open_bench();
     tf_operation axes[TF_AXES];
     const int last = tf_outline_axes(&bench.problem, false, axes) - 1;
-    tf_outline *outline = memset(&bench.ranked[0].outline, 0, sizeof *outline);
+    bench.choice = (tf_choice){0};
+    tf_outline *outline = &bench.choice.outline;
     for (int a = 0; a < last; a++)
         outline->cut[a] = (tf_cut){.count = 1, .factor = {axes[a].length}};
     outline->cut[last] = (tf_cut){2, {first, axes[last].length / first}, .swaps = true};
-    bench.count = 1;
-    draw_choice(&(uint64_t){first});
+    assert_true(tf_outline_passes(&bench.problem, outline, &bench.passes));
+    draw_shapes(&(uint64_t){first});
     check_choice("swapped lanes");
 }
 
