@@ -12,9 +12,7 @@ void tf_trial_destroy(const tf_gl *gl, const tf_problem *problem, tf_operands *o
  * `budget` seconds, or after the first timed run if that takes longer. */
 double tf_trial_time(const tf_gl *gl, void (*run)(void *user), void *user, double budget);
 
-/* A GPU that has been idle, as it is while kernels compile, needs this much work to raise its
- * clocks.
- */
+/* The work that raises the clocks of a GPU that was idle, as it is while kernels compile. */
 #define TF_WAKING_SECONDS 0.5
 
 /* Keeps `bytes` of an engine's choice for this device and problem, where there is a disk cache.

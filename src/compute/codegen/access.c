@@ -15,6 +15,7 @@ typedef struct access {
     bool halves, pairs; /* Each point is two of the port's real values. */
 } access;
 
+/* A value's index along a dimension, with its two digits exchanged where the port says so. */
 static tf_sum stored_point(const access *a, int value, int dimension)
 {
     tf_sum point = tf_point_index(a->w, value, dimension);

@@ -71,7 +71,7 @@ tf_sum tf_line_index(tf_writer *w, int value, int i, bool partner)
     if (tf_line_digits(w->pass, i) > last + 1)
         digit.variable = tf_name(w, "uint", tf_say("min(i%d, %zuu)", digit.variable, last).text);
     tf_sum sum = tf_sum_add(w, (tf_sum){0}, digit, index->step);
-    if (tf_has_lanes(w->pass, index))
+    if (tf_counts_lanes(w->pass, index))
         return tf_sum_add(w, sum, tf_index_of(w, &w->mapping, value, tf_bit(TF_LANE_DIGIT), 0), 1);
     if (!partner || !tf_is_paired(w->pass, index))
         return sum;

@@ -25,7 +25,7 @@ size_t tf_pass_lines(const tf_pass *pass)
 size_t tf_lane_weight(const tf_pass *pass, const tf_port *port)
 {
     for (int i = pass->dimensions; i < pass->indices; i++)
-        if (tf_has_lanes(pass, &pass->index[i]))
+        if (tf_counts_lanes(pass, &pass->index[i]))
             return tf_port_weight(port, &pass->index[i]);
     return 1;
 }

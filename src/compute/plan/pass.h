@@ -123,7 +123,7 @@ static inline bool tf_is_paired(const tf_pass *pass, const tf_index *index)
     return index->step == 2 && index->coordinate != pass->lane_coordinate;
 }
 
-static inline bool tf_has_lanes(const tf_pass *pass, const tf_index *index)
+static inline bool tf_counts_lanes(const tf_pass *pass, const tf_index *index)
 {
     return index->step > 1 && index->coordinate == pass->lane_coordinate;
 }
